@@ -1,0 +1,192 @@
+package dev.millrace.streams;
+
+import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
+import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
+
+import dev.millrace.streams.processor.FailOnInvalidTimestamp;
+import dev.millrace.streams.processor.TimestampExtractor;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Type;
+import org.apache.kafka.common.config.ConfigDef.Validator;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.metrics.JmxReporter;
+import org.apache.kafka.common.serialization.Serde;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sorts every key of Kafka Streams into honoured, without effect, or refused. */
+final class Settings {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamsConfig.class);
+
+    private static final String KAFKA_STREAMS_PACKAGE = "org.apache.kafka.streams.";
+    private static final Pattern LEGAL_ID = Pattern.compile("[a-zA-Z0-9._-]{1,200}");
+
+    static final ConfigDef DEFINITION = new ConfigDef();
+
+    static {
+        Object required = ConfigDef.NO_DEFAULT_VALUE;
+        String stateDir =
+                Path.of(System.getProperty("java.io.tmpdir"), "millrace").toString();
+        honour(StreamsConfig.APPLICATION_ID_CONFIG, Type.STRING, required, Settings::checkApplicationId);
+        honour(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, Type.LIST, required, null);
+        honour(StreamsConfig.CLIENT_ID_CONFIG, Type.STRING, "", null);
+        honour(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Type.INT, 1, atLeast(1));
+        honour(
+                StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
+                Type.STRING,
+                StreamsConfig.EXACTLY_ONCE_V2,
+                in(StreamsConfig.EXACTLY_ONCE_V2, StreamsConfig.AT_LEAST_ONCE));
+        honour(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Type.LONG, null, unsetOr(atLeast(0)));
+        honour(StreamsConfig.POLL_MS_CONFIG, Type.LONG, 100L, atLeast(0));
+        honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, Type.LONG, 0L, atLeast(-1));
+        honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, Type.BOOLEAN, false, null);
+        honour(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Type.CLASS, null, subtypeOf(Serde.class));
+        honour(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Type.CLASS, null, subtypeOf(Serde.class));
+        honour(
+                StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG,
+                Type.CLASS,
+                FailOnInvalidTimestamp.class,
+                subtypeOf(TimestampExtractor.class));
+        honour(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, Type.CLASS, null, subtypeOf(KafkaClientSupplier.class));
+        honour(StreamsConfig.STATE_DIR_CONFIG, Type.STRING, stateDir, new ConfigDef.NonEmptyString());
+        honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, Type.LONG, null, unsetOr(atLeast(1)));
+        honour(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG, Type.LONG, null, unsetOr(atLeast(1)));
+        honour(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, Type.LONG, 10L << 20, atLeast(0));
+        honour(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG, Type.CLASS, null, null);
+        honour(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, Type.STRING, StreamsConfig.NO_OPTIMIZATION, null);
+        honour(StreamsConfig.REPLICATION_FACTOR_CONFIG, Type.INT, -1, ConfigDef.Range.between(-1, Short.MAX_VALUE));
+        honour(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, Type.LONG, 30_000L, atLeast(0));
+        honour(StreamsConfig.WINDOW_STORE_CHANGE_LOG_ADDITIONAL_RETENTION_MS_CONFIG, Type.LONG, 86_400_000L, null);
+        honour(StreamsConfig.APPLICATION_SERVER_CONFIG, Type.STRING, "", null);
+        honour(StreamsConfig.METRIC_REPORTER_CLASSES_CONFIG, Type.LIST, JmxReporter.class.getName(), null);
+        honour(StreamsConfig.METRICS_RECORDING_LEVEL_CONFIG, Type.STRING, "INFO", in("INFO", "DEBUG", "TRACE"));
+        honour(StreamsConfig.METRICS_NUM_SAMPLES_CONFIG, Type.INT, 2, atLeast(1));
+        honour(StreamsConfig.METRICS_SAMPLE_WINDOW_MS_CONFIG, Type.LONG, 30_000L, atLeast(0));
+    }
+
+    /** Ignoring these changes no result and no guarantee. */
+    private static final Set<String> WITHOUT_EFFECT = Set.of(
+            "acceptable.recovery.lag",
+            "allow.os.group.write.access",
+            StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG,
+            "built.in.metrics.version",
+            "enable.transactional.statestores",
+            "log.summary.interval.ms",
+            "max.warmup.replicas",
+            "probing.rebalance.interval.ms",
+            "processing.exception.handler.global.enabled",
+            "rack.aware.assignment.non_overlap_cost",
+            "rack.aware.assignment.strategy",
+            "rack.aware.assignment.tags",
+            "rack.aware.assignment.traffic_cost",
+            "rocksdb.config.setter",
+            StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG,
+            "state.cleanup.dir.max.age.ms",
+            "statestore.uncommitted.max.bytes",
+            StreamsConfig.TASK_TIMEOUT_MS_CONFIG,
+            "topology.description.push.enabled",
+            "upgrade.from");
+
+    private static final String FAILS = "a record that fails stops its thread";
+
+    private static final List<Refusal> REFUSED = List.of(
+            new Refusal("cache.max.bytes.buffering", null, "its name is now statestore.cache.max.bytes"),
+            new Refusal("default.dsl.store", "rocksDB", "dsl.store.suppliers.class chooses the stores"),
+            new Refusal("default.deserialization.exception.handler", null, FAILS),
+            new Refusal("default.production.exception.handler", null, FAILS),
+            new Refusal("deserialization.exception.handler", null, FAILS),
+            new Refusal("processing.exception.handler", null, FAILS),
+            new Refusal("production.exception.handler", null, FAILS),
+            new Refusal("errors.dead.letter.queue.topic.name", null, FAILS),
+            new Refusal(
+                    "default.interactive.query.isolation.level", "READ_UNCOMMITTED", "queries see the latest write"),
+            new Refusal("dsl.store.format", "DEFAULT", "stores keep no headers"),
+            new Refusal("ensure.explicit.internal.resource.naming", "false", "generated names are accepted"),
+            new Refusal("group.protocol", "classic", "tasks are placed through the classic group protocol"),
+            new Refusal(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, "0", "state has no standby copies"),
+            new Refusal("processor.wrapper.class", null, "processors run as they are"),
+            new Refusal("task.assignor.class", null, "Millrace places tasks itself"));
+
+    /** A key that is refused unless it has the one value that describes what the engine does. */
+    private record Refusal(String key, @Nullable String harmless, String reason) {
+        void check(@Nullable Object value) {
+            if (value != null && !value.toString().trim().equalsIgnoreCase(harmless)) {
+                throw new ConfigException("Millrace does not honour %s: %s. Remove the setting%s."
+                        .formatted(key, reason, harmless == null ? "" : ", or set it to " + harmless));
+            }
+        }
+    }
+
+    private Settings() {}
+
+    /** Refuses what is not honoured, and logs what has no effect. */
+    static Map<?, ?> screen(Map<?, ?> given) {
+        Map<Object, Object> settings = new HashMap<>(given);
+        REFUSED.forEach(refusal -> refusal.check(settings.get(refusal.key())));
+        DEFINITION.names().forEach(key -> refuseKafkaStreamsClass(key, settings.get(key)));
+        Object catalog = settings.get(StreamsConfig.SERDE_CATALOG_CONFIG);
+        if (catalog != null && !(catalog instanceof SerdeCatalog)) {
+            throw new ConfigException(StreamsConfig.SERDE_CATALOG_CONFIG + " must be an instance of SerdeCatalog.");
+        }
+        Set<String> ignored = new TreeSet<>(WITHOUT_EFFECT);
+        ignored.removeIf(key -> !settings.containsKey(key));
+        if (!ignored.isEmpty()) {
+            LOG.info("These settings have no effect in Millrace: {}", String.join(", ", ignored));
+        }
+        return settings;
+    }
+
+    /** Whether the key is the engine's, so that no client needs it unless it knows the key too. */
+    static boolean isEngineKey(String key) {
+        return DEFINITION.names().contains(key)
+                || key.equals(StreamsConfig.SERDE_CATALOG_CONFIG)
+                || WITHOUT_EFFECT.contains(key)
+                || REFUSED.stream().anyMatch(refusal -> refusal.key().equals(key));
+    }
+
+    private static void refuseKafkaStreamsClass(String key, @Nullable Object value) {
+        String name = value instanceof Class<?> type
+                ? type.getName()
+                : String.valueOf(value).trim();
+        if (name.startsWith(KAFKA_STREAMS_PACKAGE)) {
+            throw new ConfigException("%s names %s, a class of Kafka Streams. Use dev.millrace.streams.%s."
+                    .formatted(key, name, name.substring(KAFKA_STREAMS_PACKAGE.length())));
+        }
+    }
+
+    private static void honour(String key, Type type, @Nullable Object defaultValue, @Nullable Validator validator) {
+        DEFINITION.define(key, type, defaultValue, validator, Importance.MEDIUM, "See StreamsConfig.");
+    }
+
+    private static void checkApplicationId(String key, @Nullable Object id) {
+        if (id == null || !LEGAL_ID.matcher(id.toString()).matches()) {
+            throw new ConfigException(
+                    key, id, "It starts the names of topics, so use 1 to 200 letters, digits, '.', '_' or '-'.");
+        }
+    }
+
+    private static Validator unsetOr(Validator validator) {
+        return (key, value) -> {
+            if (value != null) {
+                validator.ensureValid(key, value);
+            }
+        };
+    }
+
+    private static Validator subtypeOf(Class<?> expected) {
+        return unsetOr((key, value) -> {
+            if (!expected.isAssignableFrom((Class<?>) value)) {
+                throw new ConfigException(key, value, "Name a class that implements " + expected.getName() + ".");
+            }
+        });
+    }
+}

@@ -1,0 +1,313 @@
+package dev.millrace.streams;
+
+import dev.millrace.streams.processor.TimestampExtractor;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of an application, under Kafka Streams' keys. A key of a Kafka client reaches every client that knows it,
+ * or just one kind if it has that kind's prefix. Any other key reaches all clients, serdes and processors as it is.
+ *
+ * <p>A setting that the engine does not honour is refused with a {@link ConfigException}, unless ignoring it cannot
+ * change a result or a guarantee; then one log line says so.
+ */
+public class StreamsConfig extends AbstractConfig {
+    /** Names the application: its consumer group, and the prefix of its internal topics. Required. */
+    public static final String APPLICATION_ID_CONFIG = "application.id";
+
+    /** The brokers to contact first, as {@code host:port} pairs. Required. */
+    public static final String BOOTSTRAP_SERVERS_CONFIG = "bootstrap.servers";
+
+    /** The prefix of thread names and client ids. The default is the application id. */
+    public static final String CLIENT_ID_CONFIG = "client.id";
+
+    /** How many threads run tasks in this instance. */
+    public static final String NUM_STREAM_THREADS_CONFIG = "num.stream.threads";
+
+    /** {@link #EXACTLY_ONCE_V2}, the default, or {@link #AT_LEAST_ONCE}. */
+    public static final String PROCESSING_GUARANTEE_CONFIG = "processing.guarantee";
+
+    /** The time between commits. Unset, it is 100 ms when caught up and one second with a backlog. */
+    public static final String COMMIT_INTERVAL_MS_CONFIG = "commit.interval.ms";
+
+    /** The longest that an idle thread waits for input before it looks at its punctuators again. */
+    public static final String POLL_MS_CONFIG = "poll.ms";
+
+    /** How long a task with several inputs waits for one that has no records on the broker. */
+    public static final String MAX_TASK_IDLE_MS_CONFIG = "max.task.idle.ms";
+
+    /** Whether a missing topic, a denied right or a lack of transactions is waited out instead of being fatal. */
+    public static final String WAIT_FOR_CLUSTER_CONFIG = "wait.for.cluster";
+
+    /** The class of the serde for keys that have no other. */
+    public static final String DEFAULT_KEY_SERDE_CLASS_CONFIG = "default.key.serde";
+
+    /** The class of the serde for values that have no other. */
+    public static final String DEFAULT_VALUE_SERDE_CLASS_CONFIG = "default.value.serde";
+
+    /** An instance of {@link SerdeCatalog}. */
+    public static final String SERDE_CATALOG_CONFIG = "serde.catalog";
+
+    /** The class of the timestamp extractor for sources that have no other. */
+    public static final String DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG = "default.timestamp.extractor";
+
+    /** The class of a {@link KafkaClientSupplier}, used unless the constructor is given one. */
+    public static final String DEFAULT_CLIENT_SUPPLIER_CONFIG = "default.client.supplier";
+
+    /** The directory under which local state is kept. */
+    public static final String STATE_DIR_CONFIG = "state.dir";
+
+    /** The heap that all stores of the process may fill. The default is derived from the heap's limit. */
+    public static final String STATE_HEAP_MAX_BYTES_CONFIG = "state.heap.max.bytes";
+
+    /** The native memory that RocksDB may use in the process. The default is derived from the machine's limit. */
+    public static final String STATE_NATIVE_MAX_BYTES_CONFIG = "state.native.max.bytes";
+
+    /** Zero makes every table emit each update at once. Any other value leaves caching on. */
+    public static final String STATESTORE_CACHE_MAX_BYTES_CONFIG = "statestore.cache.max.bytes";
+
+    /** The class of the {@code DslStoreSuppliers} that make the DSL's stores. The default is RocksDB. */
+    public static final String DSL_STORE_SUPPLIERS_CLASS_CONFIG = "dsl.store.suppliers.class";
+
+    /** Which optimizations {@code StreamsBuilder.build(Properties)} applies. */
+    public static final String TOPOLOGY_OPTIMIZATION_CONFIG = "topology.optimization";
+
+    /** The replication factor of internal topics; -1 leaves it to the broker. */
+    public static final String REPLICATION_FACTOR_CONFIG = "replication.factor";
+
+    /** How often processed records are deleted from repartition topics. */
+    public static final String REPARTITION_PURGE_INTERVAL_MS_CONFIG = "repartition.purge.interval.ms";
+
+    /** How much longer than its store a window changelog keeps records. */
+    public static final String WINDOW_STORE_CHANGE_LOG_ADDITIONAL_RETENTION_MS_CONFIG =
+            "windowstore.changelog.additional.retention.ms";
+
+    /** The {@code host:port} at which this instance answers queries. */
+    public static final String APPLICATION_SERVER_CONFIG = "application.server";
+
+    /** The classes of the reporters of the clients' metrics and of users' sensors. */
+    public static final String METRIC_REPORTER_CLASSES_CONFIG = "metric.reporters";
+
+    /** The finest level of sensor that records. */
+    public static final String METRICS_RECORDING_LEVEL_CONFIG = "metrics.recording.level";
+
+    /** How many samples a rate is computed from. */
+    public static final String METRICS_NUM_SAMPLES_CONFIG = "metrics.num.samples";
+
+    /** The length of one such sample. */
+    public static final String METRICS_SAMPLE_WINDOW_MS_CONFIG = "metrics.sample.window.ms";
+
+    /** Has no effect: a partition buffers at most one poll. */
+    public static final String BUFFERED_RECORDS_PER_PARTITION_CONFIG = "buffered.records.per.partition";
+
+    /** How many warm copies of each store to keep. Only zero is accepted. */
+    public static final String NUM_STANDBY_REPLICAS_CONFIG = "num.standby.replicas";
+
+    /** Has no effect: the directory of a task that has moved away is kept. */
+    public static final String STATE_CLEANUP_DELAY_MS_CONFIG = "state.cleanup.delay.ms";
+
+    /** Has no effect: an outage of the broker is waited out, however long it lasts. */
+    public static final String TASK_TIMEOUT_MS_CONFIG = "task.timeout.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String SECURITY_PROTOCOL_CONFIG = "security.protocol";
+
+    /** Passed to every Kafka client. */
+    public static final String CONNECTIONS_MAX_IDLE_MS_CONFIG = "connections.max.idle.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String METADATA_MAX_AGE_CONFIG = "metadata.max.age.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String RECEIVE_BUFFER_CONFIG = "receive.buffer.bytes";
+
+    /** Passed to every Kafka client. */
+    public static final String SEND_BUFFER_CONFIG = "send.buffer.bytes";
+
+    /** Passed to every Kafka client. */
+    public static final String RECONNECT_BACKOFF_MS_CONFIG = "reconnect.backoff.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String RECONNECT_BACKOFF_MAX_MS_CONFIG = "reconnect.backoff.max.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String REQUEST_TIMEOUT_MS_CONFIG = "request.timeout.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String RETRY_BACKOFF_MS_CONFIG = "retry.backoff.ms";
+
+    /** Passed to every Kafka client. */
+    public static final String ENABLE_METRICS_PUSH_CONFIG = "enable.metrics.push";
+
+    /** A guarantee: after a crash, records may be processed again. */
+    public static final String AT_LEAST_ONCE = "at_least_once";
+
+    /** A guarantee: output, state and offsets commit in one transaction. */
+    public static final String EXACTLY_ONCE_V2 = "exactly_once_v2";
+
+    /** The value of {@link #TOPOLOGY_OPTIMIZATION_CONFIG} that leaves the topology as written. */
+    public static final String NO_OPTIMIZATION = "none";
+
+    /** The value of {@link #TOPOLOGY_OPTIMIZATION_CONFIG} that asks for every optimization. */
+    public static final String OPTIMIZE = "all";
+
+    /** The prefix of settings for every consumer. */
+    public static final String CONSUMER_PREFIX = "consumer.";
+
+    /** The prefix of settings for the consumers of input topics. */
+    public static final String MAIN_CONSUMER_PREFIX = "main.consumer.";
+
+    /** The prefix of settings for the consumers of changelogs. */
+    public static final String RESTORE_CONSUMER_PREFIX = "restore.consumer.";
+
+    /** The prefix of settings for the producers. */
+    public static final String PRODUCER_PREFIX = "producer.";
+
+    /** The prefix of settings for the admin client. */
+    public static final String ADMIN_CLIENT_PREFIX = "admin.";
+
+    /** The prefix of settings for new internal topics. */
+    public static final String TOPIC_PREFIX = "topic.";
+
+    /** The value of {@link #MAX_TASK_IDLE_MS_CONFIG} with which a task never waits for an input. */
+    public static final long MAX_TASK_IDLE_MS_DISABLED = -1;
+
+    /**
+     * Parses and checks the settings.
+     *
+     * @throws ConfigException if one is missing, malformed or not honoured
+     */
+    public StreamsConfig(Map<?, ?> settings) {
+        super(Settings.DEFINITION, Settings.screen(settings), false);
+    }
+
+    /** The keys that the engine reads, with their types and defaults. */
+    public static ConfigDef configDef() {
+        return new ConfigDef(Settings.DEFINITION);
+    }
+
+    /** The key that applies a setting to every consumer alone. */
+    public static String consumerPrefix(String key) {
+        return CONSUMER_PREFIX + key;
+    }
+
+    /** The key that applies a setting to the consumers of input topics alone. */
+    public static String mainConsumerPrefix(String key) {
+        return MAIN_CONSUMER_PREFIX + key;
+    }
+
+    /** The key that applies a setting to the consumers of changelogs alone. */
+    public static String restoreConsumerPrefix(String key) {
+        return RESTORE_CONSUMER_PREFIX + key;
+    }
+
+    /** The key that applies a setting to the producers alone. */
+    public static String producerPrefix(String key) {
+        return PRODUCER_PREFIX + key;
+    }
+
+    /** The key that applies a setting to the admin client alone. */
+    public static String adminClientPrefix(String key) {
+        return ADMIN_CLIENT_PREFIX + key;
+    }
+
+    /** The key that applies a setting to new internal topics alone. */
+    public static String topicPrefix(String key) {
+        return TOPIC_PREFIX + key;
+    }
+
+    /** The value of {@link #APPLICATION_ID_CONFIG}. */
+    public String applicationId() {
+        return getString(APPLICATION_ID_CONFIG);
+    }
+
+    /** Whether the guarantee is {@link #EXACTLY_ONCE_V2}. */
+    public boolean exactlyOnce() {
+        return EXACTLY_ONCE_V2.equals(getString(PROCESSING_GUARANTEE_CONFIG));
+    }
+
+    /** The value of {@link #SERDE_CATALOG_CONFIG}, or null. */
+    public @Nullable SerdeCatalog serdeCatalog() {
+        return (SerdeCatalog) originals().get(SERDE_CATALOG_CONFIG);
+    }
+
+    /** Whether {@link #defaultKeySerde} or {@link #defaultValueSerde} has a serde to give. */
+    public boolean hasDefaultSerde(boolean isKey) {
+        return catalogDefault(isKey) != null || getClass(defaultSerdeKey(isKey)) != null;
+    }
+
+    /**
+     * The catalog's default for keys, or else a new, configured instance of {@link #DEFAULT_KEY_SERDE_CLASS_CONFIG}.
+     *
+     * @throws ConfigException if neither is set
+     */
+    public Serde<?> defaultKeySerde() {
+        return defaultSerde(true);
+    }
+
+    /** As {@link #defaultKeySerde}, for values. */
+    public Serde<?> defaultValueSerde() {
+        return defaultSerde(false);
+    }
+
+    /** A new instance of {@link #DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG}. */
+    public TimestampExtractor defaultTimestampExtractor() {
+        return getConfiguredInstance(DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, TimestampExtractor.class);
+    }
+
+    /** A new instance of {@link #DEFAULT_CLIENT_SUPPLIER_CONFIG}; by default it makes Kafka's own clients. */
+    public KafkaClientSupplier getKafkaClientSupplier() {
+        return getClass(DEFAULT_CLIENT_SUPPLIER_CONFIG) == null
+                ? new StandardClients()
+                : getConfiguredInstance(DEFAULT_CLIENT_SUPPLIER_CONFIG, KafkaClientSupplier.class);
+    }
+
+    /** The settings of the consumer through which a thread, numbered from 1, reads its input and joins the group. */
+    public Map<String, Object> getMainConsumerConfigs(String groupId, String clientId, int threadNumber) {
+        return new ClientSettings(this).mainConsumer(groupId, clientId, threadNumber);
+    }
+
+    /** The settings of a consumer of changelogs. */
+    public Map<String, Object> getRestoreConsumerConfigs(String clientId) {
+        return new ClientSettings(this).restoreConsumer(clientId);
+    }
+
+    /** The settings of a producer, apart from its transactional id. */
+    public Map<String, Object> getProducerConfigs(String clientId) {
+        return new ClientSettings(this).producer(clientId);
+    }
+
+    /** The settings of the admin client. */
+    public Map<String, Object> getAdminConfigs(String clientId) {
+        return new ClientSettings(this).admin(clientId);
+    }
+
+    private Serde<?> defaultSerde(boolean isKey) {
+        Serde<?> fromCatalog = catalogDefault(isKey);
+        if (fromCatalog != null) {
+            return fromCatalog;
+        }
+        Class<?> type = getClass(defaultSerdeKey(isKey));
+        if (type == null) {
+            throw new ConfigException("There is no default serde for %s. Set %s."
+                    .formatted(isKey ? "keys" : "values", defaultSerdeKey(isKey)));
+        }
+        Serde<?> serde = (Serde<?>) Utils.newInstance(type);
+        serde.configure(originals(), isKey);
+        return serde;
+    }
+
+    private @Nullable Serde<?> catalogDefault(boolean isKey) {
+        SerdeCatalog catalog = serdeCatalog();
+        return catalog == null ? null : catalog.defaultSerde(isKey);
+    }
+
+    private static String defaultSerdeKey(boolean isKey) {
+        return isKey ? DEFAULT_KEY_SERDE_CLASS_CONFIG : DEFAULT_VALUE_SERDE_CLASS_CONFIG;
+    }
+}
