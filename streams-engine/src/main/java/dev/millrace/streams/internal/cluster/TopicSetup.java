@@ -1,0 +1,237 @@
+package dev.millrace.streams.internal.cluster;
+
+import static dev.millrace.streams.internal.cluster.Brokers.await;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.MissingSourceTopicException;
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.plan.Subtopology;
+import dev.millrace.streams.internal.state.StoreSpec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks the user's topics, and creates and checks the internal ones. It can run again after any failure. */
+public final class TopicSetup {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
+
+    private static final String DEFAULT_TOMBSTONE_RETENTION_MS = "86400000";
+    private static final String DEFAULT_MAX_MESSAGE_BYTES = "1048588";
+
+    private final Plan plan;
+    private final StreamsConfig config;
+    private final Brokers brokers;
+    private List<String> made = List.of();
+
+    public TopicSetup(Plan plan, StreamsConfig config, Brokers brokers) {
+        this.plan = plan;
+        this.config = config;
+        this.brokers = brokers;
+    }
+
+    /**
+     * Returns once every internal topic exists and has leaders.
+     *
+     * @throws RetriableException if the brokers do not answer, or do not know of a new topic yet
+     */
+    public Topics run() {
+        Layout layout = new Layout(plan, inputs());
+        List<NewTopic> internal = internalTopics(layout);
+        Map<String, Integer> written = partitionCounts(
+                sinkTopics(internal.stream().map(NewTopic::name).toList()));
+        List<NewTopic> missing =
+                internal.stream().filter(topic -> !written.containsKey(topic.name())).toList();
+        internal.forEach(topic -> checkPartitions(topic, written.getOrDefault(topic.name(), topic.numPartitions())));
+        create(missing);
+        missing.forEach(topic -> written.put(topic.name(), topic.numPartitions()));
+        brokers.awaitLeaders(written);
+
+        Map<String, Map<String, String>> settings = brokers.settings(ConfigResource.Type.TOPIC, written.keySet());
+        Map<String, Long> tombstoneRetention = new HashMap<>();
+        for (NewTopic topic : internal) {
+            Map<String, String> actual = settings.getOrDefault(topic.name(), Map.of());
+            checkCleanup(topic, actual);
+            String retention = (actual.isEmpty() ? topic.configs() : actual)
+                    .getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, DEFAULT_TOMBSTONE_RETENTION_MS);
+            tombstoneRetention.put(topic.name(), Long.parseLong(retention));
+        }
+        int maxMessageBytes = settings.values().stream()
+                .map(topic -> topic.getOrDefault(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, DEFAULT_MAX_MESSAGE_BYTES))
+                .mapToInt(Integer::parseInt)
+                .min()
+                .orElse(Integer.parseInt(DEFAULT_MAX_MESSAGE_BYTES));
+        int partitions = written.values().stream().mapToInt(Integer::intValue).sum();
+        made = internal.stream().map(NewTopic::name).toList();
+        return new Topics(layout, tombstoneRetention, maxMessageBytes, partitions);
+    }
+
+    /** Checks that the source topics and the internal ones are still there. */
+    public void verify() {
+        inputs();
+        Set<String> gone = new TreeSet<>(made);
+        gone.removeAll(brokers.describe(made).keySet());
+        if (!gone.isEmpty()) {
+            throw new StreamsException(("The internal topics %s were deleted while the application ran, and what they held"
+                            + " is lost. Use Kafka's application reset tool to process the input again, or restart to go"
+                            + " on without it.")
+                    .formatted(gone));
+        }
+    }
+
+    /**
+     * The partition count of each of the user's source topics.
+     *
+     * @throws MissingSourceTopicException if one that is named does not exist
+     */
+    private Map<String, Integer> inputs() {
+        Map<String, Node.Source> named = new HashMap<>();
+        boolean hasPattern = false;
+        for (Subtopology subtopology : plan.subtopologies()) {
+            for (Node.Source source : subtopology.sources()) {
+                source.topics().forEach(topic -> named.put(topic, source));
+                hasPattern |= source.pattern() != null;
+            }
+        }
+        Set<String> topics = new TreeSet<>(named.keySet());
+        if (hasPattern) {
+            await(brokers.admin()
+                            .listTopics(new ListTopicsOptions().timeoutMs(Brokers.TIMEOUT_MS))
+                            .names())
+                    .stream()
+                    .filter(topic -> plan.readerOf(topic) != null)
+                    .forEach(topics::add);
+        }
+        topics.removeAll(plan.repartitionTopics().keySet());
+        Map<String, Integer> counts = partitionCounts(topics);
+        List<String> missing = new ArrayList<>();
+        for (String topic : topics) {
+            Node.Source source = named.get(topic);
+            if (source != null && !counts.containsKey(topic)) {
+                missing.add("\"%s\" (read at %s)".formatted(topic, source.origin()));
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw new MissingSourceTopicException(
+                    "The cluster at %s has no source topic %s. Create it, or correct the name."
+                            .formatted(
+                                    String.join(",", config.getList(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG)),
+                                    String.join(" and no ", missing)));
+        }
+        return counts;
+    }
+
+    private Set<String> sinkTopics(List<String> internal) {
+        Set<String> topics = new TreeSet<>(internal);
+        for (Subtopology subtopology : plan.subtopologies()) {
+            for (Node.Sink sink : subtopology.sinks()) {
+                if (sink.topic() != null) {
+                    topics.add(sink.topic());
+                }
+            }
+        }
+        return topics;
+    }
+
+    private Map<String, Integer> partitionCounts(Collection<String> topics) {
+        Map<String, Integer> counts = new HashMap<>();
+        brokers.describe(topics)
+                .forEach((topic, found) -> counts.put(topic, found.partitions().size()));
+        return counts;
+    }
+
+    private List<NewTopic> internalTopics(Layout layout) {
+        Map<String, String> repartition = new HashMap<>(Map.of(
+                TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+                TopicConfig.RETENTION_MS_CONFIG, "-1",
+                TopicConfig.SEGMENT_BYTES_CONFIG, "52428800",
+                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "CreateTime"));
+        config.originalsWithPrefix(StreamsConfig.TOPIC_PREFIX)
+                .forEach((key, value) -> repartition.put(key, value.toString()));
+        List<NewTopic> topics = new ArrayList<>();
+        plan.repartitionTopics().keySet().forEach(name -> topics.add(newTopic(name, layout.partitionsOf(name), repartition)));
+        for (Subtopology subtopology : plan.subtopologies()) {
+            subtopology.stores().stream()
+                    .filter(StoreSpec::logged)
+                    .forEach(store -> topics.add(newTopic(
+                            store.changelogTopic(), layout.tasksOf(subtopology.id()), store.changelogConfig())));
+        }
+        topics.removeIf(topic -> topic.numPartitions() == 0);
+        return topics;
+    }
+
+    private NewTopic newTopic(String name, int partitions, Map<String, String> settings) {
+        Optional<Short> replicas = Optional.of(
+                        config.getInt(StreamsConfig.REPLICATION_FACTOR_CONFIG).shortValue())
+                .filter(factor -> factor >= 0);
+        return new NewTopic(name, Optional.of(partitions), replicas).configs(settings);
+    }
+
+    private void create(List<NewTopic> topics) {
+        if (topics.isEmpty()) {
+            return;
+        }
+        // Making many partitions takes a while, so this call alone keeps the client's long timeout.
+        brokers.admin().createTopics(topics).values().forEach((topic, future) -> {
+            try {
+                await(future);
+            } catch (TopicExistsException e) {
+                throw new UnknownTopicOrPartitionException("Another instance has just created " + topic + ".", e);
+            } catch (RetriableException e) {
+                throw e;
+            } catch (ApiException e) {
+                throw new Obstacle(
+                        ("Cannot create the internal topic \"%s\": %s Grant Create on topics that start with \"%s-\","
+                                        + " correct replication.factor or topic.*, or create the topic yourself.")
+                                .formatted(topic, e.getMessage(), config.applicationId()),
+                        e);
+            }
+        });
+        LOG.info("Created the internal topics {}", topics.stream().map(NewTopic::name).toList());
+    }
+
+    private static void checkPartitions(NewTopic topic, int actual) {
+        if (actual != topic.numPartitions()) {
+            throw new StreamsException(("The internal topic \"%s\" has %d partitions, but the source topics call for %d,"
+                            + " so keys would not meet their state. Go back to source topics of the old size, or start"
+                            + " afresh with Kafka's application reset tool or a new application.id.")
+                    .formatted(topic.name(), actual, topic.numPartitions()));
+        }
+    }
+
+    /** A policy that drops more than the engine expects would lose state or records without a sign. */
+    private static void checkCleanup(NewTopic topic, Map<String, String> actual) {
+        String expected = topic.configs().getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "");
+        String found = actual.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, expected);
+        boolean keepsForEver = "-1".equals(actual.get(TopicConfig.RETENTION_MS_CONFIG))
+                && "-1".equals(actual.get(TopicConfig.RETENTION_BYTES_CONFIG));
+        boolean compacts = adds(found, expected, TopicConfig.CLEANUP_POLICY_COMPACT) && topic.name().endsWith("-repartition");
+        boolean expires = adds(found, expected, TopicConfig.CLEANUP_POLICY_DELETE) && !keepsForEver;
+        if (compacts || (expires && !found.contains(TopicConfig.CLEANUP_POLICY_COMPACT))) {
+            throw new Obstacle(("The internal topic \"%s\" has cleanup.policy=%s, under which the broker would drop"
+                            + " records that are still needed. Change it to %s.")
+                    .formatted(topic.name(), found, expected));
+        }
+    }
+
+    private static boolean adds(String found, String expected, String policy) {
+        return found.contains(policy) && !expected.contains(policy);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.internal.plan.Subtopology;
+import dev.millrace.streams.internal.state.Changelog;
+import dev.millrace.streams.internal.task.Start;
+import dev.millrace.streams.internal.task.Task;
+import dev.millrace.streams.processor.TaskId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** A task that the group has given to a worker, and how far it is on the way to running. */
+final class Assigned {
+    final TaskId id;
+    final Subtopology subtopology;
+    final Set<TopicPartition> partitions;
+    Phase phase = new Waiting();
+
+    Assigned(TaskId id, Subtopology subtopology, Set<TopicPartition> partitions) {
+        this.id = id;
+        this.subtopology = subtopology;
+        this.partitions = partitions;
+    }
+
+    /** The phases come in this order, and any of them can fall back to the first. */
+    sealed interface Phase {
+        default @Nullable Task task() {
+            return null;
+        }
+    }
+
+    /** For its topics, its committed offsets or its directory. */
+    record Waiting() implements Phase {}
+
+    /** The stores are open, and the brokers are asked where the changelogs end. */
+    record Measuring(
+            Task task, Map<TopicPartition, Start> starts, CompletableFuture<Map<TopicPartition, Changelog.Bounds>> bounds)
+            implements Phase {}
+
+    record Restoring(Task task, Map<TopicPartition, Start> starts, List<Restorer.Replay> replays) implements Phase {}
+
+    record Running(Task task) implements Phase {}
+}

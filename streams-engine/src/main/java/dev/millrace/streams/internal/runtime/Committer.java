@@ -1,0 +1,38 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.internal.task.Task;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** The order of a commit: emit, log, then offsets. Under exactly-once, one transaction holds all three. */
+final class Committer {
+    private Committer() {}
+
+    static void commit(List<Task> running, Publisher publisher, Consumer<?, ?> consumer, boolean exactlyOnce) {
+        List<Task> tasks = running.stream().filter(Task::hasRun).toList();
+        if (!publisher.hasSent() && tasks.stream().noneMatch(Task::hasChanged)) {
+            tasks.forEach(Task::nothingToCommit);
+            return;
+        }
+        tasks.forEach(Task::emit);
+        if (!exactlyOnce) {
+            // No store may remember a record whose output was lost.
+            publisher.flush();
+        }
+        tasks.forEach(task -> task.state().log());
+        // The group fences a zombie when it sends offsets, so every record has to be written before then.
+        publisher.flush();
+        // Offsets that have not moved go too, or a transaction with only a punctuator's output would not be fenced.
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        for (Task task : tasks) {
+            offsets.putAll(task.offsetsToCommit());
+            task.prepare();
+        }
+        Map<TopicPartition, Long> changelogEnds = publisher.commit(offsets, consumer);
+        tasks.forEach(task -> task.committed(changelogEnds));
+    }
+}

@@ -1,0 +1,343 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.CloseOptions;
+import dev.millrace.streams.KafkaClientSupplier;
+import dev.millrace.streams.KafkaStreams.State;
+import dev.millrace.streams.KafkaStreams.StateListener;
+import dev.millrace.streams.StoreQueryParameters;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.ThreadMetadata;
+import dev.millrace.streams.errors.InvalidStateStoreException;
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.errors.StreamsNotStartedException;
+import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
+import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import dev.millrace.streams.errors.TopologyException;
+import dev.millrace.streams.errors.UnknownStateStoreException;
+import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.group.MemberId;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.state.StoreSpec;
+import dev.millrace.streams.internal.task.UserSensors;
+import dev.millrace.streams.processor.StateRestoreListener;
+import dev.millrace.streams.status.Rebalance;
+import dev.millrace.streams.status.StreamsStatus;
+import dev.millrace.streams.status.TaskStatus;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.utils.Time;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One running copy of an application: its threads, and its way from created to closed. Any thread may call it. */
+public final class Instance {
+    private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
+    private static final int REBALANCES_KEPT = 50;
+
+    private final Supplier<Plan> planner;
+    private final StreamsConfig config;
+    private final UUID process = UUID.randomUUID();
+    private final String clientId;
+    private final Lifecycle lifecycle;
+    private final Metrics metrics;
+    private final Shared shared;
+    private final Thread supervisorThread;
+    private final Set<String> storeNames = new TreeSet<>();
+    private final List<WorkerThread> threads = new CopyOnWriteArrayList<>();
+    private final AtomicInteger threadNumbers = new AtomicInteger();
+    private final Deque<Rebalance> rebalances = new ArrayDeque<>();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final AtomicReference<@Nullable StateRestoreListener> restoreListener = new AtomicReference<>();
+
+    private volatile StreamsUncaughtExceptionHandler handler = failure -> StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+    private volatile @Nullable String causeOfDeath;
+    private volatile boolean ready;
+
+    /**
+     * Checks the topology and the settings, and locks the state directory. It touches no network.
+     *
+     * @param planner gives each worker a plan of its own
+     */
+    public Instance(Supplier<Plan> planner, StreamsConfig config, KafkaClientSupplier clients, Time time) {
+        Plan plan = planner.get();
+        if (plan.subtopologies().isEmpty()) {
+            throw new TopologyException("The topology reads no topic. Add a source, a stream or a table.");
+        }
+        plan.subtopologies().forEach(sub -> sub.stores().stream().map(StoreSpec::name).forEach(storeNames::add));
+        this.planner = planner;
+        this.config = config;
+        String configuredId = config.getString(StreamsConfig.CLIENT_ID_CONFIG);
+        this.clientId = configuredId.isEmpty() ? config.applicationId() : configuredId;
+        this.lifecycle = new Lifecycle(config.applicationId());
+        Map<String, Object> adminSettings = config.getAdminConfigs(adminId());
+        Brokers brokers = new Brokers(() -> clients.getAdmin(adminSettings));
+        Supervisor supervisor = new Supervisor(plan, config, time, brokers, this::tasks, this::goesOnAfter);
+        this.supervisorThread = new Thread(supervisor, clientId + "-supervisor");
+        StateDirectory directory = StateDirectory.lock(config);
+        this.metrics = UserSensors.registry(config, time);
+        this.shared = new Shared(
+                config, clients, time, new UserSensors(metrics), brokers, supervisor, directory, new LocalStores(), restoreListener);
+        try {
+            for (int i = 0; i < config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG); i++) {
+                threads.add(newThread());
+            }
+        } catch (RuntimeException e) {
+            release();
+            throw e;
+        }
+    }
+
+    public State state() {
+        return lifecycle.state();
+    }
+
+    public void setStateListener(@Nullable StateListener listener) {
+        requireCreated("set the state listener");
+        lifecycle.listen(listener);
+    }
+
+    public void setRestoreListener(@Nullable StateRestoreListener listener) {
+        requireCreated("set the restore listener");
+        restoreListener.set(listener);
+    }
+
+    public void setExceptionHandler(StreamsUncaughtExceptionHandler handler) {
+        requireCreated("set the exception handler");
+        this.handler = Objects.requireNonNull(handler, "handler");
+    }
+
+    public void start() {
+        synchronized (threads) {
+            requireCreated("start");
+            lifecycle.moveTo(State.REBALANCING);
+            if (state() == State.REBALANCING) {
+                LOG.info(
+                        "Starting {} with {} thread(s), {}",
+                        config.applicationId(),
+                        threads.size(),
+                        config.getString(StreamsConfig.PROCESSING_GUARANTEE_CONFIG));
+                supervisorThread.start();
+                threads.forEach(Thread::start);
+            }
+        }
+    }
+
+    /** Says whether everything had closed in time. If not, closing goes on in the background. */
+    public boolean close(CloseOptions options) {
+        GroupMembershipOperation membership =
+                GroupMembershipOperation.valueOf(options.groupMembershipOperation().name());
+        shutDown(State.PENDING_SHUTDOWN, State.NOT_RUNNING, membership);
+        // One of our own threads, in a processor or a listener, would wait for itself.
+        Thread caller = Thread.currentThread();
+        if (threads.contains(caller) || caller == supervisorThread || caller instanceof Closer) {
+            return state().hasCompletedShutdown();
+        }
+        try {
+            return closed.await(TimeUnit.MILLISECONDS.convert(options.timeout()), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    public void cleanUp() {
+        if (state() == State.CREATED) {
+            shared.directory().deleteTasks();
+        } else if (state().hasCompletedShutdown()) {
+            shared.directory().deleteTasksIfFree();
+        } else {
+            throw new IllegalStateException("Cannot clean up while " + state() + ". Do it before start() or after close().");
+        }
+    }
+
+    public <T> T store(StoreQueryParameters<T> query) {
+        if (state() == State.CREATED) {
+            throw new StreamsNotStartedException("Call start() before asking for a store.");
+        }
+        if (!state().isRunningOrRebalancing()) {
+            throw new IllegalStateException("Cannot query a store while " + state() + ".");
+        }
+        if (!storeNames.contains(query.storeName())) {
+            throw new UnknownStateStoreException(
+                    "The topology has no store \"%s\". It has %s.".formatted(query.storeName(), storeNames));
+        }
+        return query.queryableStoreType()
+                .create(
+                        (name, type) -> shared.stores().find(name, type, query.partition(), query.staleStoresEnabled()),
+                        query.storeName());
+    }
+
+    public Set<ThreadMetadata> threadMetadata() {
+        return threads.stream()
+                .filter(thread -> thread.phase() != WorkerThread.Phase.DEAD)
+                .map(thread -> thread.metadata(adminId()))
+                .collect(Collectors.toSet());
+    }
+
+    public StreamsStatus status() {
+        List<TaskStatus> tasks = threads.stream()
+                .flatMap(thread -> thread.tasks().stream()
+                        .map(task -> task.toStatus(thread.getName(), shared.supervisor().ends())))
+                .sorted(Comparator.comparing(TaskStatus::id))
+                .toList();
+        State state = state();
+        String reason = !state.isRunningOrRebalancing()
+                ? causeOfDeath
+                : Stream.concat(Stream.of(shared.supervisor().trouble()), threads.stream().map(WorkerThread::trouble))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+        synchronized (rebalances) {
+            return new StreamsStatus(
+                    config.applicationId(),
+                    state.name(),
+                    reason,
+                    config.getString(StreamsConfig.PROCESSING_GUARANTEE_CONFIG),
+                    ready,
+                    threads.stream().map(WorkerThread::status).toList(),
+                    tasks,
+                    List.copyOf(rebalances));
+        }
+    }
+
+    private WorkerThread newThread() {
+        int number = threadNumbers.incrementAndGet();
+        return new WorkerThread(clientId + "-" + number, planner.get(), new MemberId(process, number), shared, new Threads());
+    }
+
+    private String adminId() {
+        return clientId + "-admin";
+    }
+
+    private List<TaskSnapshot> tasks() {
+        return threads.stream().flatMap(thread -> thread.tasks().stream()).toList();
+    }
+
+    /** Logs a fatal failure and asks the user's handler. Unless that wants to go on, the instance shuts down. */
+    private boolean goesOnAfter(Throwable failure) {
+        LOG.error("{} failed", Thread.currentThread().getName(), Redaction.forLog(failure));
+        LOG.debug("The failure in full", failure);
+        try {
+            if (handler.handle(failure) == StreamThreadExceptionResponse.REPLACE_THREAD) {
+                return true;
+            }
+        } catch (RuntimeException | Error e) {
+            LOG.error("The uncaught-exception handler failed", e);
+        }
+        causeOfDeath = failure instanceof StreamsException ? failure.getMessage() : failure.getClass().getName();
+        shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
+        return false;
+    }
+
+    private void shutDown(State pending, State end, GroupMembershipOperation membership) {
+        if (lifecycle.moveTo(pending)) {
+            new Closer(end, membership).start();
+        }
+    }
+
+    private void release() {
+        shared.brokers().close();
+        metrics.close();
+        shared.directory().close();
+    }
+
+    private void requireCreated(String action) {
+        if (state() != State.CREATED) {
+            throw new IllegalStateException(
+                    "Cannot %s while %s. Do it once, on a new instance.".formatted(action, state()));
+        }
+    }
+
+    /** Closes the instance from outside the workers, so that a blocked one cannot hold a caller past its deadline. */
+    private final class Closer extends Thread {
+        private final State end;
+        private final GroupMembershipOperation membership;
+
+        Closer(State end, GroupMembershipOperation membership) {
+            super(clientId + "-closer");
+            this.end = end;
+            this.membership = membership;
+        }
+
+        @Override
+        public void run() {
+            try {
+                synchronized (threads) {
+                    threads.forEach(thread -> thread.requestStop(membership));
+                }
+                for (WorkerThread thread : threads) {
+                    for (thread.join(200); thread.isAlive(); thread.join(200)) {
+                        if (shared.supervisor().isUnreachable()) {
+                            thread.abandonSends();
+                        }
+                    }
+                }
+                shared.supervisor().stop();
+                shared.brokers().close();
+                supervisorThread.join();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } finally {
+                release();
+                lifecycle.moveTo(end);
+                closed.countDown();
+            }
+        }
+    }
+
+    private final class Threads implements WorkerThread.Owner {
+        @Override
+        public void phaseChanged() {
+            lifecycle.moveTo(() -> {
+                boolean allRun = threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
+                ready |= allRun;
+                return allRun ? State.RUNNING : State.REBALANCING;
+            });
+        }
+
+        @Override
+        public void rebalanced(Rebalance round) {
+            if (!round.gained().isEmpty() || !round.lost().isEmpty()) {
+                LOG.info("{} gained {} and lost {}: {}", round.thread(), round.gained(), round.lost(), round.cause());
+            }
+            synchronized (rebalances) {
+                rebalances.add(round);
+                if (rebalances.size() > REBALANCES_KEPT) {
+                    rebalances.remove();
+                }
+            }
+        }
+
+        @Override
+        public void died(WorkerThread thread, Throwable failure) {
+            if (goesOnAfter(failure)) {
+                synchronized (threads) {
+                    if (state().isRunningOrRebalancing()) {
+                        WorkerThread successor = newThread();
+                        threads.set(threads.indexOf(thread), successor);
+                        successor.start();
+                    }
+                }
+            }
+        }
+    }
+}

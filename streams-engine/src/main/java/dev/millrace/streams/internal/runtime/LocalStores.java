@@ -1,0 +1,72 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.errors.InvalidStateStoreException;
+import dev.millrace.streams.errors.InvalidStateStorePartitionException;
+import dev.millrace.streams.processor.StateStore;
+import dev.millrace.streams.state.QueryableStoreType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stores that queries can reach, by name and partition. Workers write it and any thread reads it, so a query never
+ * waits for a worker. A partition that is assigned but not yet restored is listed as empty: leaving it out would answer
+ * "not found" for keys that exist.
+ */
+final class LocalStores {
+    private final Map<String, Map<Integer, Optional<StateStore>>> stores = new ConcurrentHashMap<>();
+
+    void expect(String name, int partition) {
+        partitionsOf(name).put(partition, Optional.empty());
+    }
+
+    void offer(String name, int partition, StateStore store) {
+        partitionsOf(name).put(partition, Optional.of(store));
+    }
+
+    void withdraw(String name, int partition) {
+        partitionsOf(name).remove(partition);
+    }
+
+    /**
+     * The running partitions of a store.
+     *
+     * @param only the one partition that is wanted, or null for all
+     * @param partial whether partitions that are restoring may be left out
+     */
+    List<StateStore> find(String name, QueryableStoreType<?> type, @Nullable Integer only, boolean partial) {
+        List<StateStore> found = new ArrayList<>();
+        partitionsOf(name).forEach((partition, store) -> {
+            if (only != null && !only.equals(partition)) {
+                return;
+            }
+            if (store.isEmpty() && (!partial || only != null)) {
+                throw new InvalidStateStoreException(
+                        "Partition %d of the store \"%s\" is restoring. Try again shortly.".formatted(partition, name));
+            }
+            store.ifPresent(found::add);
+        });
+        if (found.isEmpty()) {
+            throw only == null
+                    ? new InvalidStateStoreException(
+                            "This instance runs no partition of the store \"%s\" now. Try again, or ask another instance."
+                                    .formatted(name))
+                    : new InvalidStateStorePartitionException(
+                            "Partition %d of the store \"%s\" is not on this instance.".formatted(only, name));
+        }
+        if (!type.accepts(found.get(0))) {
+            throw new InvalidStateStoreException(
+                    "The store \"%s\" is of another kind. Choose the method of QueryableStoreTypes that fits it."
+                            .formatted(name));
+        }
+        return found;
+    }
+
+    private Map<Integer, Optional<StateStore>> partitionsOf(String name) {
+        return stores.computeIfAbsent(name, key -> new ConcurrentSkipListMap<>());
+    }
+}

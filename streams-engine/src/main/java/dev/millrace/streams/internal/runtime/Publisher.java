@@ -1,0 +1,209 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.cluster.Obstacle;
+import dev.millrace.streams.internal.task.Output;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One producer's life: its sends, and the commits that they belong to. The first failure sticks, even if user code
+ * swallows the exception, and nothing is committed after it; the worker then replaces the whole publisher.
+ *
+ * <p>The worker's thread calls it. The producer's thread reports through callbacks, and {@link #close} may come from
+ * any thread.
+ */
+final class Publisher implements Output {
+    private static final Duration OFFSET_COMMIT_TIMEOUT = Duration.ofSeconds(10);
+
+    private final Producer<byte[], byte[]> producer;
+    private final boolean transactional;
+    private final Brokers brokers;
+    private final Map<String, Channel> topics = new HashMap<>();
+    private final Map<TopicPartition, Channel> changelogs = new HashMap<>();
+    private final AtomicReference<RuntimeException> failure = new AtomicReference<>();
+
+    private boolean begun;
+
+    Publisher(Producer<byte[], byte[]> producer, boolean transactional, Brokers brokers) {
+        this.producer = producer;
+        this.transactional = transactional;
+        this.brokers = brokers;
+    }
+
+    /** Aborts whatever an earlier producer of this worker left open. */
+    void initialize() {
+        if (transactional) {
+            producer.initTransactions();
+        }
+    }
+
+    @Override
+    public Destination topic(String name) {
+        Channel channel = topics.get(name);
+        if (channel == null) {
+            try {
+                channel = new Channel(name, false);
+                brokers.awaitLeaders(Map.of(name, channel.partitionCount()));
+            } catch (RuntimeException e) {
+                throw fail(name, e);
+            }
+            topics.put(name, channel);
+        }
+        return channel;
+    }
+
+    @Override
+    public Destination changelog(TopicPartition partition) {
+        // The set-up has waited for its leaders.
+        Channel channel = new Channel(partition.topic(), true);
+        changelogs.put(partition, channel);
+        return channel;
+    }
+
+    boolean hasSent() {
+        return begun;
+    }
+
+    /** Returns once every record is acknowledged. */
+    void flush() {
+        producer.flush();
+        check();
+    }
+
+    /** Commits the input offsets, with everything sent if there is a transaction, and gives the new ends of the changelogs written. */
+    Map<TopicPartition, Long> commit(Map<TopicPartition, OffsetAndMetadata> offsets, Consumer<?, ?> consumer) {
+        if (transactional) {
+            begin();
+            producer.sendOffsetsToTransaction(offsets, consumer.groupMetadata());
+            producer.commitTransaction();
+        } else {
+            consumer.commitSync(offsets, OFFSET_COMMIT_TIMEOUT);
+        }
+        begun = false;
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        changelogs.forEach((partition, channel) -> {
+            if (channel.end > 0) {
+                ends.put(partition, channel.end);
+ channel.end = 0;
+            }
+        });
+        return ends;
+    }
+
+    /** The first failure, which explains whatever was thrown after it. */
+    @Nullable
+    RuntimeException failure() {
+        return failure.get();
+    }
+
+    void check() {
+        RuntimeException first = failure.get();
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /** With time to do so, this aborts an open transaction, so that readers need not wait for its timeout. */
+    void close(Duration timeout) {
+        producer.close(timeout);
+    }
+
+    private void begin() {
+        if (!begun && transactional) {
+            producer.beginTransaction();
+        }
+        begun = true;
+    }
+
+    private RuntimeException fail(String topic, Exception error) {
+        RuntimeException explained;
+        if (Remedy.isRefusedRecord(error)) {
+            explained = new StreamsException(
+                    ("A record for the topic \"%s\" was refused: %s Correct the record, or raise max.request.size and"
+                                    + " the topic's limits if it is as it should be.")
+                            .formatted(topic, error.getMessage()),
+                    error);
+        } else {
+            explained = error instanceof RuntimeException unchecked ? unchecked : new KafkaException(error);
+        }
+        return failure.compareAndSet(null, explained) ? explained : failure.get();
+    }
+
+    private final class Channel implements Destination, Callback {
+        private final String topic;
+        private final boolean tracksEnd;
+
+        /** Written by the producer's thread, and read after a flush, which orders the two. */
+        private long end;
+
+        Channel(String topic, boolean tracksEnd) {
+            this.topic = topic;
+            this.tracksEnd = tracksEnd;
+        }
+
+        @Override
+        public int partitionCount() {
+            try {
+                return producer.partitionsFor(topic).size();
+            } catch (RuntimeException e) {
+                throw fail(topic, e instanceof TimeoutException && isMissing() ? missing() : e);
+            }
+        }
+
+        @Override
+        public void send(
+                @Nullable Integer partition,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                long timestamp,
+                Headers headers) {
+            check();
+            if (partition != null && !tracksEnd && (partition < 0 || partition >= partitionCount())) {
+                throw new StreamsException("Its partitioner chose partition %d, but the topic \"%s\" has 0 to %d."
+                        .formatted(partition, topic, partitionCount() - 1));
+            }
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+            try {
+                begin();
+                @SuppressWarnings("unused") // The callback takes the outcome.
+                Object outcome = producer.send(record, this);
+            } catch (RuntimeException e) {
+                throw fail(topic, e);
+            }
+        }
+
+        @Override
+        public void onCompletion(RecordMetadata metadata, @Nullable Exception error) {
+            if (error != null) {
+                RuntimeException unused = fail(topic, error);
+            } else if (tracksEnd) {
+                end = metadata.offset() + 1;
+            }
+        }
+
+        private boolean isMissing() {
+            return brokers.describe(List.of(topic)).isEmpty();
+        }
+
+        private Obstacle missing() {
+            return new Obstacle("The cluster has no sink topic \"%s\". Create it, or correct the name.".formatted(topic));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.processor.TaskId;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instance's files: {@code <state.dir>/<application.id>.millrace/<slot>/<task>}. An instance locks the lowest free
+ * slot, so several can share a {@code state.dir}, and the suffix keeps us out of Kafka Streams' files. Any thread may
+ * call it.
+ */
+final class StateDirectory implements AutoCloseable {
+    private static final Pattern TASK = Pattern.compile("\\d{1,4}_\\d{1,9}");
+
+    /** Closing any channel to a file drops the process's lock on it, so a held slot must never be opened again. */
+    private static final Set<Path> HELD_SLOTS = ConcurrentHashMap.newKeySet();
+
+    private final Path slot;
+    private final FileChannel lock;
+    private final Set<TaskId> openTasks = ConcurrentHashMap.newKeySet();
+
+    private StateDirectory(Path slot, FileChannel lock) {
+        this.slot = slot;
+        this.lock = lock;
+    }
+
+    static StateDirectory lock(StreamsConfig config) {
+        Path root = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG), config.applicationId() + ".millrace");
+        try {
+            Path real = Files.createDirectories(root).toRealPath();
+            if (real.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rwx------"));
+            }
+            for (int number = 0; ; number++) {
+                StateDirectory directory = tryLock(real.resolve(Integer.toString(number)));
+                if (directory != null) {
+                    return directory;
+                }
+            }
+        } catch (IOException e) {
+            throw new ProcessorStateException(
+                    "Cannot use the state directory %s: %s. Set state.dir to a directory that this process may write."
+                            .formatted(root, e),
+                    e);
+        }
+    }
+
+    private static @Nullable StateDirectory tryLock(Path slot) throws IOException {
+        if (!HELD_SLOTS.add(slot)) {
+            return null;
+        }
+        StateDirectory locked = null;
+        FileChannel channel = null;
+        try {
+            Path file = Files.createDirectories(slot).resolve("lock");
+            channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            locked = channel.tryLock() == null ? null : new StateDirectory(slot, channel);
+            return locked;
+        } finally {
+            if (locked == null) {
+                Utils.closeQuietly(channel, "the lock of a state directory");
+                HELD_SLOTS.remove(slot);
+            }
+        }
+    }
+
+    /** Claims a task's directory for the calling worker; null while another worker of the instance still has it. */
+    @Nullable
+    Path claim(TaskId task) {
+        return openTasks.add(task) ? slot.resolve(task.toString()) : null;
+    }
+
+    void release(TaskId task) {
+        openTasks.remove(task);
+    }
+
+    Set<TaskId> tasksOnDisk() {
+        return Arrays.stream(Objects.requireNonNullElse(slot.toFile().list(), new String[0]))
+                .filter(TASK.asMatchPredicate())
+                .map(TaskId::parse)
+                .collect(Collectors.toSet());
+    }
+
+    void deleteTasks() {
+        for (TaskId task : tasksOnDisk()) {
+            try {
+                Utils.delete(slot.resolve(task.toString()).toFile());
+            } catch (IOException e) {
+                throw new ProcessorStateException("Cannot delete the state of task %s in %s.".formatted(task, slot), e);
+            }
+        }
+    }
+
+    /** As {@link #deleteTasks} after {@link #close}, unless another instance has taken the slot since. */
+    void deleteTasksIfFree() {
+        try (StateDirectory again = tryLock(slot)) {
+            if (again != null) {
+                again.deleteTasks();
+            }
+        } catch (IOException e) {
+            throw new ProcessorStateException("Cannot lock " + slot + " to delete the state in it.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        Utils.closeQuietly(lock, "the lock of a state directory");
+        HELD_SLOTS.remove(slot);
+    }
+}

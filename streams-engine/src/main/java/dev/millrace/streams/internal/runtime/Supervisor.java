@@ -1,0 +1,190 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.cluster.TopicSetup;
+import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.cluster.Transactions;
+import dev.millrace.streams.internal.plan.Plan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.utils.Time;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The instance's dealings with the cluster, on a thread apart from the workers: it sets the topics up before they join,
+ * then watches for outages and deleted topics, keeps the inputs' ends for the status, and purges repartition topics.
+ */
+final class Supervisor implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+
+    private static final long WATCH_MS = 2_000;
+    private static final long RETRY_MS = 100;
+
+    private final Plan plan;
+    private final StreamsConfig config;
+    private final Time time;
+    private final Brokers brokers;
+    private final TopicSetup setup;
+    private final Supplier<List<TaskSnapshot>> tasks;
+    private final Predicate<Throwable> goesOnAfter;
+    private final Trouble trouble;
+    private final Semaphore wakeUp = new Semaphore(0);
+
+    private volatile @Nullable Topics topics;
+    private volatile Map<TopicPartition, Long> ends = Map.of();
+    private volatile boolean needsSetUp = true;
+    private volatile boolean unreachable;
+    private volatile boolean stopped;
+    private long purgedMs;
+
+    /**
+     * Makes a supervisor, which the caller runs on a thread.
+     *
+     * @param goesOnAfter is told of a fatal failure, and says whether to try again
+     */
+    Supervisor(
+            Plan plan,
+            StreamsConfig config,
+            Time time,
+            Brokers brokers,
+            Supplier<List<TaskSnapshot>> tasks,
+            Predicate<Throwable> goesOnAfter) {
+        this.plan = plan;
+        this.config = config;
+        this.time = time;
+        this.brokers = brokers;
+        this.setup = new TopicSetup(plan, config, brokers);
+        this.tasks = tasks;
+        this.goesOnAfter = goesOnAfter;
+        this.trouble = new Trouble(config, time);
+        this.purgedMs = time.milliseconds();
+    }
+
+    /** Null until the topics are ready. */
+    @Nullable
+    Topics topics() {
+        return topics;
+    }
+
+    /** Called when a task turns up that the last set-up did not foresee, as when a topic starts to match a pattern. */
+    void setUpAgain() {
+        needsSetUp = true;
+    }
+
+    Map<TopicPartition, Long> ends() {
+        return ends;
+    }
+
+    boolean isUnreachable() {
+        return unreachable;
+    }
+
+    @Nullable
+    String trouble() {
+        return trouble.current();
+    }
+
+    /** The thread ends once its current call returns, which closing the admin client brings about. */
+    void stop() {
+        stopped = true;
+        wakeUp.release();
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (!stopped) {
+                long pauseMs = WATCH_MS;
+                try {
+                    pauseMs = attempt();
+                } catch (RuntimeException | Error e) {
+                    stopped |= !goesOnAfter.test(e);
+                }
+                stopped |= wakeUp.tryAcquire(pauseMs, TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Says how long to pause before the next attempt. */
+    private long attempt() {
+        try {
+            if (needsSetUp) {
+                if (config.exactlyOnce()) {
+                    Transactions.check(brokers);
+                }
+                topics = setup.run();
+                needsSetUp = false;
+            } else {
+                watch();
+            }
+            unreachable = false;
+            trouble.clear();
+            return WATCH_MS;
+        } catch (RuntimeException e) {
+            if (stopped) {
+                return 0;
+            }
+            Remedy remedy = Remedy.of(e);
+            unreachable = e instanceof TimeoutException;
+            if (unreachable) {
+                trouble.report("The brokers at %s do not answer. Waiting for them."
+                        .formatted(String.join(",", config.getList(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG))));
+                brokers.reconnect();
+            }
+            trouble.waitOutOrThrow(remedy);
+            return remedy instanceof Remedy.Retry ? RETRY_MS : WATCH_MS;
+        }
+    }
+
+    private void watch() {
+        setup.verify();
+        List<TaskSnapshot> snapshots = tasks.get();
+        Set<TopicPartition> inputs = snapshots.stream()
+                .flatMap(task -> task.topicPartitions().stream())
+                .collect(Collectors.toSet());
+        try {
+            ends = Brokers.await(brokers.readableEnds(inputs));
+        } catch (RetriableException e) {
+            // The brokers have just answered, so this concerns single partitions, whose lag is then unknown.
+            ends = Map.of();
+        }
+        if (time.milliseconds() - purgedMs >= config.getLong(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG)) {
+            purgedMs = time.milliseconds();
+            purge(snapshots);
+        }
+    }
+
+    private void purge(List<TaskSnapshot> snapshots) {
+        Map<TopicPartition, RecordsToDelete> processed = new HashMap<>();
+        snapshots.forEach(task -> task.committedOffsets().forEach((partition, offset) -> {
+            if (offset > 0 && plan.repartitionTopics().containsKey(partition.topic())) {
+                processed.put(partition, RecordsToDelete.beforeOffset(offset));
+            }
+        }));
+        if (!processed.isEmpty()) {
+            brokers.admin().deleteRecords(processed).all().whenComplete((done, failure) -> {
+                if (failure != null && !stopped) {
+                    LOG.warn(
+                            "Cannot purge the repartition topics, so they grow: {}. The application needs Delete on them.",
+                            failure.toString());
+                }
+            });
+        }
+    }
+}

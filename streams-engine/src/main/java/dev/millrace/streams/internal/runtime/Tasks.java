@@ -1,0 +1,232 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.cluster.ChangelogBounds;
+import dev.millrace.streams.internal.cluster.Obstacle;
+import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.state.Changelog;
+import dev.millrace.streams.internal.state.StoreSpec;
+import dev.millrace.streams.internal.task.Start;
+import dev.millrace.streams.internal.task.Surroundings;
+import dev.millrace.streams.internal.task.Task;
+import dev.millrace.streams.processor.TaskId;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One worker's tasks. It takes each from assigned to running without blocking those that run, and closes them. */
+final class Tasks {
+    private static final Logger LOG = LoggerFactory.getLogger(Tasks.class);
+
+    private final Plan plan;
+    private final Shared shared;
+    private final Intake intake;
+    private final StartOffsets startOffsets;
+    private final Restorer restorer;
+    private final Map<TaskId, Assigned> assigned = new TreeMap<>();
+    private final List<Task> running = new ArrayList<>();
+
+    Tasks(Plan plan, Shared shared, Intake intake, StartOffsets startOffsets, Restorer restorer) {
+        this.plan = plan;
+        this.shared = shared;
+        this.intake = intake;
+        this.startOffsets = startOffsets;
+        this.restorer = restorer;
+    }
+
+    Collection<Assigned> all() {
+        return assigned.values();
+    }
+
+    List<Task> running() {
+        return running;
+    }
+
+    boolean allRun() {
+        return running.size() == assigned.size();
+    }
+
+    /** The tasks that have to close because the assignment lacks them, or gives them other partitions. */
+    Set<TaskId> outdatedBy(Map<TaskId, Set<TopicPartition>> assignment) {
+        return assigned.values().stream()
+                .filter(task -> !task.partitions.equals(assignment.get(task.id)))
+                .map(task -> task.id)
+                .collect(Collectors.toSet());
+    }
+
+    void addMissing(Map<TaskId, Set<TopicPartition>> assignment) {
+        assignment.forEach((id, partitions) -> assigned.computeIfAbsent(id, key -> {
+            Assigned task = new Assigned(id, plan.subtopologies().get(id.subtopology()), partitions);
+            task.subtopology.stores().forEach(store -> shared.stores().expect(store.name(), id.partition()));
+            return task;
+        }));
+    }
+
+    /**
+     * Moves the tasks that do not run yet one step on, and says how much work that was.
+     *
+     * @param wait how long to wait for changelog records
+     */
+    int launch(Surroundings surroundings, Topics topics, Duration wait) {
+        open(surroundings, topics);
+        int work = 0;
+        try {
+            work += restorer.advance(wait);
+        } catch (OffsetOutOfRangeException e) {
+            LOG.warn("The changelogs {} were cut while they were replayed. Starting over.", e.partitions());
+            all().stream()
+                    .filter(task -> task.phase instanceof Assigned.Restoring)
+                    .forEach(this::abandon);
+        }
+        for (Assigned task : all()) {
+            if (task.phase instanceof Assigned.Measuring measuring && measuring.bounds().isDone()) {
+                restore(task, measuring);
+            }
+            if (task.phase instanceof Assigned.Restoring restoring
+                    && restoring.replays().stream().allMatch(Restorer.Replay::isDone)) {
+                start(task, restoring);
+                work++;
+            }
+        }
+        return work;
+    }
+
+    /** Closes tasks with a checkpoint and forgets them. Those that run have finished and committed. */
+    void close(Set<TaskId> ids) {
+        for (TaskId id : ids) {
+            Assigned task = assigned.get(id);
+            if (task != null) {
+                Task open = task.phase.task();
+                if (open != null) {
+                    stop(task, open, open::close);
+                }
+                forget(task);
+            }
+        }
+    }
+
+    /** Drops all that is uncommitted. The tasks stay assigned, and open again from their committed offsets. */
+    void abandonAll() {
+        all().forEach(this::abandon);
+    }
+
+    private void open(Surroundings surroundings, Topics topics) {
+        List<Assigned> waiting = new ArrayList<>();
+        Set<TopicPartition> partitions = new HashSet<>();
+        for (Assigned task : all()) {
+            if (!topics.layout().covers(task.id)) {
+                shared.supervisor().setUpAgain();
+            } else if (task.phase instanceof Assigned.Waiting) {
+                waiting.add(task);
+                partitions.addAll(task.partitions);
+            }
+        }
+        if (waiting.isEmpty()) {
+            return;
+        }
+        Map<TopicPartition, Start> starts;
+        try {
+            starts = startOffsets.of(partitions);
+        } catch (TimeoutException notYet) {
+            return;
+        }
+        for (Assigned task : waiting) {
+            Path directory = shared.directory().claim(task.id);
+            if (directory != null) {
+                Map<TopicPartition, Start> own = new HashMap<>(starts);
+                own.keySet().retainAll(task.partitions);
+                Task opened;
+                try {
+                    opened = new Task(task.id, task.subtopology, directory, surroundings, shared.time().milliseconds());
+                } catch (RuntimeException e) {
+                    shared.directory().release(task.id);
+                    throw e;
+                }
+                // The phase is set first, so that a failure to ask still closes the task.
+                task.phase = new Assigned.Measuring(opened, own, new CompletableFuture<>());
+                task.phase = new Assigned.Measuring(opened, own, boundsOf(opened, topics));
+            }
+        }
+    }
+
+    private CompletableFuture<Map<TopicPartition, Changelog.Bounds>> boundsOf(Task task, Topics topics) {
+        Set<TopicPartition> changelogs =
+                task.state().changelogs().stream().map(Changelog::partition).collect(Collectors.toSet());
+        return changelogs.isEmpty()
+                ? CompletableFuture.completedFuture(Map.of())
+                : ChangelogBounds.of(changelogs, shared.brokers(), topics);
+    }
+
+    private void restore(Assigned task, Assigned.Measuring measuring) {
+        Map<TopicPartition, Changelog.Bounds> bounds;
+        try {
+            bounds = Brokers.await(measuring.bounds());
+        } catch (RetriableException e) {
+            // The supervisor reports an outage or a missing topic.
+            abandon(task);
+            return;
+        }
+        List<Restorer.Replay> replays = new ArrayList<>();
+        task.phase = new Assigned.Restoring(measuring.task(), measuring.starts(), replays);
+        for (Changelog changelog : measuring.task().state().changelogs()) {
+            replays.add(restorer.begin(changelog, Objects.requireNonNull(bounds.get(changelog.partition()))));
+        }
+    }
+
+    private void start(Assigned assignedTask, Assigned.Restoring restoring) {
+        Task task = restoring.task();
+        task.setTime(shared.time().milliseconds());
+        task.start(restoring.starts());
+        assignedTask.phase = new Assigned.Running(task);
+        running.add(task);
+        intake.open(task, restoring.starts());
+        task.state().stores().forEach((name, store) -> shared.stores().offer(name, task.id().partition(), store));
+    }
+
+    private void abandon(Assigned task) {
+        Task open = task.phase.task();
+        if (open != null) {
+            stop(task, open, open::abandon);
+        }
+    }
+
+    private void stop(Assigned task, Task open, Runnable closing) {
+        Assigned.Phase phase = task.phase;
+        task.phase = new Assigned.Waiting();
+        running.remove(open);
+        task.subtopology.stores().forEach(store -> shared.stores().expect(store.name(), task.id.partition()));
+        try {
+            intake.close(open);
+            closing.run();
+        } finally {
+            shared.directory().release(task.id);
+            if (phase instanceof Assigned.Restoring restoring) {
+                restorer.cancel(restoring.replays());
+            }
+        }
+    }
+
+    private void forget(Assigned task) {
+        assigned.remove(task.id);
+        for (StoreSpec store : task.subtopology.stores()) {
+            shared.stores().withdraw(store.name(), task.id.partition());
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.internal.state.WorkerState;
+import dev.millrace.streams.internal.task.Task;
+import java.util.List;
+import org.apache.kafka.common.utils.Time;
+
+/**
+ * Lets tasks take turns for a slice of time. The clock is read once a stride of records, and the stride shrinks to one
+ * when records are slow, so a step that takes seconds still lets the worker poll and commit in time.
+ */
+final class Turns {
+    private static final int MAX_STRIDE = 32;
+    private static final long SLOW_STRIDE_MS = 10;
+    private static final long SLICE_MS = 50;
+
+    private final Time time;
+    private final WorkerState state;
+    private int stride = 1;
+    private int first;
+
+    Turns(Time time, WorkerState state) {
+        this.time = time;
+        this.state = state;
+    }
+
+    /**
+     * Says how many records were processed and punctuators run.
+     *
+     * @param canCommit whether to stop early for a commit that memory or a processor asks for
+     */
+    int run(List<Task> tasks, boolean canCommit) {
+        long now = time.milliseconds();
+        long deadline = now + SLICE_MS;
+        int work = 0;
+        for (int turn = 0; turn < tasks.size(); turn++) {
+            first = (first + 1) % tasks.size();
+            Task task = tasks.get(first);
+            task.setTime(now);
+            work += task.punctuate() ? 1 : 0;
+            for (boolean more = true; more; ) {
+                int done = task.process(stride);
+                if (done == 0) {
+                    break;
+                }
+                work += done;
+                more = done == stride;
+                long before = now;
+                now = time.milliseconds();
+                task.setTime(now);
+                stride = now - before >= SLOW_STRIDE_MS ? 1 : Math.min(MAX_STRIDE, stride * 2);
+                if (now >= deadline || (canCommit ? state.wantsCommit() || task.commitRequested() : state.isExhausted())) {
+                    return work;
+                }
+            }
+        }
+        return work;
+    }
+}

@@ -1,0 +1,322 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.group.Group;
+import dev.millrace.streams.internal.group.MemberId;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.state.WorkerState;
+import dev.millrace.streams.internal.task.Surroundings;
+import dev.millrace.streams.internal.task.Task;
+import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.status.Rebalance;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Time;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member of the group, with its consumer, its producer and its tasks. One thread calls {@link #step} over and over.
+ * After an exception the caller must {@link #rollBack} before the next step.
+ */
+final class Worker {
+    private static final long LAUNCH_WAIT_MS = 10;
+    private static final long MAINTENANCE_MS = 1_000;
+    private static final long LAST_ROUND_MS = 3_000;
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
+
+    private final Shared shared;
+    private final Time time;
+    private final WorkerClients clients;
+    private final Group group;
+    private final Consumer<byte[], byte[]> consumer;
+    private final Intake intake;
+    private final StartOffsets startOffsets;
+    private final Restorer restorer;
+    private final Tasks tasks;
+    private final WorkerState state;
+    private final Turns turns;
+    private final Fencing fencing;
+    private final java.util.function.Consumer<Rebalance> onRebalance;
+    private final long pollMs;
+
+    /** Null before the first step and after a rollback. Other threads may close it, to unblock this one. */
+    private volatile @Nullable Publisher publisher;
+
+    private Map<TaskId, Set<TopicPartition>> assignment = Map.of();
+    private boolean assignmentChanged;
+    private @Nullable RuntimeException failedInCallback;
+    private boolean working;
+    private boolean uncommitted;
+    private long lastCommitMs;
+    private long waitedNanos;
+    private long commits;
+
+    Worker(
+            Plan plan,
+            MemberId member,
+            WorkerClients clients,
+            Shared shared,
+            java.util.function.Consumer<Rebalance> onRebalance) {
+        this.shared = shared;
+        this.time = shared.time();
+        this.clients = clients;
+        this.onRebalance = onRebalance;
+        this.pollMs = shared.config().getLong(StreamsConfig.POLL_MS_CONFIG);
+        this.fencing = new Fencing(shared.config().applicationId(), shared.brokers());
+        this.group = new Group(plan, member, new Rebalances(), time);
+        this.consumer = clients.consumer(group.consumerSettings());
+        this.intake = new Intake(consumer);
+        this.startOffsets = new StartOffsets(consumer, plan, clients.resetPolicy, time);
+        this.restorer = new Restorer(clients::restoreConsumer, shared.restoreListener().get());
+        this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer);
+        this.state = new WorkerState(shared.config());
+        this.turns = new Turns(time, state);
+        group.join(consumer);
+    }
+
+    void step(Topics topics) {
+        uncommitted |= poll(waitMs());
+        Publisher out = connect(topics);
+        out.check();
+        follow();
+        int work = 0;
+        if (!tasks.allRun()) {
+            Surroundings surroundings = new Surroundings(shared.config(), shared.metrics(), state, out);
+            work += tasks.launch(surroundings, topics, Duration.ofMillis(working ? 0 : LAUNCH_WAIT_MS));
+        }
+        boolean canCommit = !group.isRebalancing();
+        if (canCommit || !state.isExhausted()) {
+            work += turns.run(tasks.running(), canCommit);
+        }
+        intake.regulate();
+        working = work > 0;
+        uncommitted |= working;
+        if (canCommit && isCommitDue()) {
+            commit();
+        }
+    }
+
+    /** Whether every task that is meant for this worker runs. */
+    boolean isRunning() {
+        return isSettled() && tasks.allRun() && publisher != null;
+    }
+
+    boolean isSettled() {
+        return group.isSettled() && !assignmentChanged;
+    }
+
+    List<TaskSnapshot> snapshot() {
+        return tasks.all().stream().map(task -> TaskSnapshot.of(task, intake)).toList();
+    }
+
+    /** Grows with each commit that shows the worker to be well. */
+    long commits() {
+        return commits;
+    }
+
+    /** How long the worker has waited for input in all. */
+    long waitedNanos() {
+        return waitedNanos;
+    }
+
+    /** The failure behind an exception from a step: a failed send shows up in many forms, in user code too. */
+    RuntimeException causeOf(RuntimeException thrown) {
+        Publisher out = publisher;
+        return out == null ? thrown : Objects.requireNonNullElse(out.failure(), thrown);
+    }
+
+    /** Aborts the transaction and drops all uncommitted work. The next steps open the tasks again. */
+    void rollBack() {
+        uncommitted = false;
+        try {
+            tasks.abandonAll();
+        } finally {
+            closePublisher(CLOSE_TIMEOUT);
+            publisher = null;
+        }
+    }
+
+    /** Fails whatever the worker is waiting for the producer to do. Any thread may call it. */
+    void closePublisher(Duration timeout) {
+        Publisher out = publisher;
+        if (out != null) {
+            out.close(timeout);
+        }
+    }
+
+    /** Commits, and closes the tasks with a checkpoint. A round that does not end soon costs the uncommitted work. */
+    void finish() {
+        long deadline = time.milliseconds() + LAST_ROUND_MS;
+        while (group.isRebalancing() && uncommitted && time.milliseconds() < deadline) {
+            poll(LAUNCH_WAIT_MS);
+            intake.regulate();
+        }
+        if (!group.isRebalancing() || !uncommitted) {
+            release(tasks.outdatedBy(Map.of()));
+        }
+    }
+
+    void close(CloseOptions.GroupMembershipOperation membership) {
+        try (state;
+                restorer) {
+            rollBack();
+            tasks.close(tasks.outdatedBy(Map.of()));
+        } finally {
+            consumer.close(CloseOptions.groupMembershipOperation(membership).withTimeout(CLOSE_TIMEOUT));
+        }
+    }
+
+    private long waitMs() {
+        if (working || !restorer.isIdle()) {
+            return 0;
+        }
+        long now = time.milliseconds();
+        long wait = isRunning() ? pollMs : LAUNCH_WAIT_MS;
+        if (group.isRebalancing()) {
+            return wait;
+        }
+        if (uncommitted) {
+            wait = Math.min(wait, Math.max(1, clients.cadence.caughtUpMs() - (now - lastCommitMs)));
+        }
+        for (Task task : tasks.running()) {
+            wait = Math.min(wait, task.nextPunctuationMs() - now);
+        }
+        return Math.max(0, wait);
+    }
+
+    private boolean poll(long waitMs) {
+        ConsumerRecords<byte[], byte[]> polled = ConsumerRecords.empty();
+        long before = time.nanoseconds();
+        try {
+            polled = consumer.poll(Duration.ofMillis(waitMs));
+        } catch (OffsetOutOfRangeException e) {
+            startOffsets.recover(e);
+        }
+        waitedNanos += waitMs == 0 ? 0 : time.nanoseconds() - before;
+        RuntimeException failure = failedInCallback;
+        if (failure != null) {
+            failedInCallback = null;
+            throw failure;
+        }
+        return intake.distribute(polled);
+    }
+
+    private Publisher connect(Topics topics) {
+        Publisher out = publisher;
+        if (out == null) {
+            out = clients.publisher(topics);
+            publisher = out;
+            out.initialize();
+        }
+        return out;
+    }
+
+    /** Brings the tasks in line with the last assignment. */
+    private void follow() {
+        if (group.isRebalancing()) {
+            fencing.cancel();
+            return;
+        }
+        fencing.advance();
+        if (assignmentChanged) {
+            release(tasks.outdatedBy(assignment));
+            tasks.addMissing(assignment);
+            assignmentChanged = false;
+        }
+    }
+
+    private void release(Set<TaskId> leaving) {
+        List<Task> finishing = tasks.running().stream()
+                .filter(task -> leaving.contains(task.id()))
+                .toList();
+        if (!finishing.isEmpty()) {
+            finishing.forEach(Task::finish);
+            commitTasks();
+        }
+        tasks.close(leaving);
+    }
+
+    private boolean isCommitDue() {
+        long since = time.milliseconds() - lastCommitMs;
+        if (!uncommitted) {
+            return since >= MAINTENANCE_MS;
+        }
+        return since >= clients.cadence.backlogMs()
+                || state.wantsCommit()
+                || tasks.running().stream().anyMatch(Task::commitRequested)
+                || (since >= clients.cadence.caughtUpMs() && !intake.hasBacklog());
+    }
+
+    private void commit() {
+        long start = time.milliseconds();
+        // Just after a rollback, an empty commit says nothing about whether the trouble is over.
+        boolean progressed = tasks.running().stream().anyMatch(task -> task.processed() > 0) || !uncommitted;
+        commitTasks();
+        state.maintain(start);
+        commits += progressed && isRunning() ? 1 : 0;
+        // A long commit must leave time for records, but a short one should not delay the next results.
+        long end = time.milliseconds();
+        lastCommitMs = end - start > clients.cadence.caughtUpMs() / 2 ? end : start;
+    }
+
+    private void commitTasks() {
+        Publisher out = publisher;
+        if (out != null) {
+            Committer.commit(tasks.running(), out, consumer, shared.config().exactlyOnce());
+        }
+        uncommitted = false;
+    }
+
+    private final class Rebalances implements Group.Listener {
+        @Override
+        public Set<TaskId> tasksOnDisk() {
+            return shared.directory().tasksOnDisk();
+        }
+
+        @Override
+        public void revoked(Set<TaskId> revoked) {
+            try {
+                release(revoked);
+            } catch (RuntimeException e) {
+                failedInCallback = causeOf(e);
+                rollBack();
+                tasks.close(revoked);
+            }
+        }
+
+        @Override
+        public void lost() {
+            rollBack();
+            tasks.close(tasks.outdatedBy(Map.of()));
+            assignment = Map.of();
+        }
+
+        @Override
+        public void assigned(Map<TaskId, Set<TopicPartition>> now, Collection<TopicPartition> added, Rebalance round) {
+            intake.hold(added);
+            fencing.cancel();
+            assignment = now;
+            assignmentChanged = true;
+            tasks.addMissing(now);
+            onRebalance.accept(round);
+        }
+
+        @Override
+        public void led(Set<MemberId> members) {
+            if (shared.config().exactlyOnce()) {
+                fencing.allBut(members);
+            }
+        }
+    }
+}

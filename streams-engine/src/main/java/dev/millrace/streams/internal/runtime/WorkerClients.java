@@ -1,0 +1,73 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.AutoOffsetReset;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.group.MemberId;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one worker's clients. Constructing it checks their settings, and touches no network. */
+final class WorkerClients {
+    private static final int MAX_BATCH_BYTES = 256 << 10;
+    private static final int MIN_BATCH_BYTES = 16 << 10;
+    private static final long DEFAULT_BUFFER_BYTES = 32 << 20;
+
+    final String consumerId;
+    final String restoreConsumerId;
+    final String producerId;
+    final AutoOffsetReset resetPolicy;
+    final Cadence cadence;
+
+    private final Shared shared;
+    private final Map<String, Object> consumer;
+    private final Map<String, Object> producer;
+
+    WorkerClients(String name, MemberId member, Shared shared) {
+        StreamsConfig config = shared.config();
+        this.shared = shared;
+        this.consumerId = name + "-consumer";
+        this.restoreConsumerId = name + "-restore-consumer";
+        this.producerId = name + "-producer";
+        this.consumer = config.getMainConsumerConfigs(config.applicationId(), consumerId, member.thread());
+        this.producer = config.getProducerConfigs(producerId);
+        this.resetPolicy =
+                StartOffsets.parse(String.valueOf(consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none")));
+        Long intervalMs = config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG);
+        Cadence asked = intervalMs == null ? Cadence.ADAPTIVE : Cadence.every(intervalMs);
+        if (config.exactlyOnce()) {
+            producer.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, member.transactionalId(config.applicationId()));
+            this.cadence = asked.within(numberOf(producer.get(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG)));
+        } else {
+            this.cadence = asked;
+        }
+    }
+
+    Consumer<byte[], byte[]> consumer(Map<String, Object> groupSettings) {
+        Map<String, Object> settings = new HashMap<>(consumer);
+        settings.putAll(groupSettings);
+        return shared.clients().getConsumer(settings);
+    }
+
+    Consumer<byte[], byte[]> restoreConsumer() {
+        return shared.clients().getRestoreConsumer(shared.config().getRestoreConsumerConfigs(restoreConsumerId));
+    }
+
+    Publisher publisher(Topics topics) {
+        Map<String, Object> settings = new HashMap<>(producer);
+        // An open batch takes its full size from the buffer, and a full one has to fit the topic's limit.
+        long buffer = numberOf(settings.getOrDefault(ProducerConfig.BUFFER_MEMORY_CONFIG, DEFAULT_BUFFER_BYTES));
+        long affordable = Math.max(MIN_BATCH_BYTES, buffer / (2L * Math.max(1, topics.writtenPartitions())));
+        long batch = Math.min(Math.min(affordable, buffer), Math.min(MAX_BATCH_BYTES, topics.maxMessageBytes() / 2));
+        settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, (int) batch);
+        return new Publisher(shared.clients().getProducer(settings), shared.config().exactlyOnce(), shared.brokers());
+    }
+
+    private static long numberOf(@Nullable Object setting) {
+        return Long.parseLong(String.valueOf(setting).trim());
+    }
+}

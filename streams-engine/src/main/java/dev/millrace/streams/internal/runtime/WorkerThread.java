@@ -1,0 +1,268 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.TaskMetadata;
+import dev.millrace.streams.ThreadMetadata;
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.group.MemberId;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.status.Rebalance;
+import dev.millrace.streams.status.TaskStatus;
+import dev.millrace.streams.status.ThreadStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.common.utils.Time;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one {@link Worker}, acts on its failures, and publishes what other threads may see of it. */
+final class WorkerThread extends Thread {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerThread.class);
+
+    private static final long PUBLISH_MS = 100;
+    private static final long BUSY_WINDOW_NANOS = 1_000_000_000;
+    private static final long MAX_BACK_OFF_MS = 2_000;
+    private static final int RETRIES_BEFORE_REPORTING = 3;
+
+    /** The instance's side. */
+    interface Owner {
+        void phaseChanged();
+
+        void rebalanced(Rebalance round);
+
+        /** The thread has closed its worker, and ends after this call. */
+        void died(WorkerThread thread, Throwable failure);
+    }
+
+    /** The names are those of {@link ThreadStatus#state}. */
+    enum Phase {
+        STARTING,
+        REBALANCING,
+        RESTORING,
+        RUNNING,
+        PENDING_SHUTDOWN,
+        DEAD
+    }
+
+    private final Plan plan;
+    private final MemberId member;
+    private final Shared shared;
+    private final Time time;
+    private final WorkerClients clients;
+    private final Owner owner;
+    private final Trouble trouble;
+
+    private volatile @Nullable Worker worker;
+    private volatile @Nullable GroupMembershipOperation stop;
+    private volatile Phase phase = Phase.STARTING;
+    private volatile List<TaskSnapshot> tasks = List.of();
+    private volatile long lastStepMs;
+    private volatile double busy;
+
+    private long publishedMs;
+    private long windowStartNanos;
+    private long waitedAtWindowStart;
+    private int failuresInARow;
+
+    WorkerThread(String name, Plan plan, MemberId member, Shared shared, Owner owner) {
+        super(name);
+        setDaemon(false);
+        this.plan = plan;
+        this.member = member;
+        this.shared = shared;
+        this.time = shared.time();
+        this.clients = new WorkerClients(name, member, shared);
+        this.owner = owner;
+        this.trouble = new Trouble(shared.config(), time);
+        this.lastStepMs = time.milliseconds();
+    }
+
+    @Override
+    public void run() {
+        Throwable failure = null;
+        try {
+            while (stop == null) {
+                step();
+            }
+            finish();
+        } catch (RuntimeException | Error e) {
+            failure = e;
+        }
+        enter(Phase.PENDING_SHUTDOWN);
+        Worker closing = worker;
+        try {
+            if (closing != null) {
+                closing.close(stop == null ? GroupMembershipOperation.LEAVE_GROUP : stop);
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("{} did not close cleanly", getName(), e);
+        } finally {
+            tasks = tasks.stream().filter(task -> task.failure() != null).toList();
+            enter(Phase.DEAD);
+            if (failure != null) {
+                owner.died(this, failure);
+            }
+        }
+    }
+
+    void requestStop(GroupMembershipOperation membership) {
+        stop = membership;
+        LockSupport.unpark(this);
+    }
+
+    /** Gives up the last commit, for which the brokers cannot be reached. */
+    void abandonSends() {
+        Worker current = worker;
+        if (current != null) {
+            current.closePublisher(Duration.ZERO);
+        }
+    }
+
+    Phase phase() {
+        return phase;
+    }
+
+    List<TaskSnapshot> tasks() {
+        return tasks;
+    }
+
+    @Nullable
+    String trouble() {
+        return trouble.current();
+    }
+
+    ThreadStatus status() {
+        Duration sinceLastStep = Duration.ofMillis(Math.max(0, time.milliseconds() - lastStepMs));
+        return new ThreadStatus(
+                getName(), phase.name(), busy, sinceLastStep, tasks.stream().map(TaskSnapshot::taskId).toList());
+    }
+
+    ThreadMetadata metadata(String adminClientId) {
+        String state =
+                switch (phase) {
+                    case REBALANCING -> "PARTITIONS_REVOKED";
+                    case RESTORING -> "PARTITIONS_ASSIGNED";
+                    default -> phase.name();
+                };
+        return new Metadata(
+                getName(),
+                state,
+                Set.copyOf(tasks),
+                Set.of(),
+                clients.consumerId,
+                clients.restoreConsumerId,
+                Set.of(clients.producerId),
+                adminClientId);
+    }
+
+    private void step() {
+        lastStepMs = time.milliseconds();
+        Topics topics = shared.supervisor().topics();
+        if (topics == null) {
+            pause(20);
+            return;
+        }
+        Worker current = worker;
+        try {
+            if (current == null) {
+                current = new Worker(plan, member, clients, shared, owner::rebalanced);
+                worker = current;
+            }
+            long commits = current.commits();
+            current.step(topics);
+            if (current.commits() != commits) {
+                failuresInARow = 0;
+                trouble.clear();
+            }
+            publish(current, false);
+        } catch (RuntimeException e) {
+            recover(current, current == null ? e : current.causeOf(e));
+        }
+    }
+
+    private void recover(@Nullable Worker current, RuntimeException failure) {
+        Remedy remedy = Remedy.of(failure);
+        if (current != null) {
+            publish(current, true);
+            current.rollBack();
+        }
+        failuresInARow++;
+        if (remedy instanceof Remedy.Retry retry) {
+            String problem = "%s lost its uncommitted work to %s, and starts again from the last commit."
+                    .formatted(getName(), retry.cause());
+            if (failuresInARow >= RETRIES_BEFORE_REPORTING) {
+                trouble.report(problem);
+            } else {
+                LOG.info("{}", problem);
+            }
+        } else {
+            trouble.waitOutOrThrow(remedy);
+        }
+        if (current != null) {
+            publish(current, true);
+        }
+        pause(Math.min(MAX_BACK_OFF_MS, 100L * (failuresInARow - 1)));
+    }
+
+    private void finish() {
+        enter(Phase.PENDING_SHUTDOWN);
+        Worker current = worker;
+        if (current == null) {
+            return;
+        }
+        try {
+            current.finish();
+        } catch (RuntimeException e) {
+            RuntimeException failure = current.causeOf(e);
+            LOG.warn(
+                    "{} could not make its last commit; those records will be processed again.",
+                    getName(),
+                    Redaction.forLog(failure));
+        }
+    }
+
+    private void publish(Worker current, boolean now) {
+        Phase next = current.isRunning() ? Phase.RUNNING : current.isSettled() ? Phase.RESTORING : Phase.REBALANCING;
+        long nowMs = time.milliseconds();
+        if (now || next != phase || nowMs - publishedMs >= PUBLISH_MS) {
+            publishedMs = nowMs;
+            tasks = current.snapshot();
+            long nanos = time.nanoseconds();
+            if (nanos - windowStartNanos >= BUSY_WINDOW_NANOS || windowStartNanos == 0) {
+                double waited = (double) (current.waitedNanos() - waitedAtWindowStart) / (nanos - windowStartNanos);
+                busy = windowStartNanos == 0 ? 0 : Math.max(0, 1 - waited);
+                windowStartNanos = nanos;
+                waitedAtWindowStart = current.waitedNanos();
+            }
+            enter(next);
+        }
+    }
+
+    private void enter(Phase next) {
+        if (phase != next) {
+            phase = next;
+            owner.phaseChanged();
+        }
+    }
+
+    private void pause(long millis) {
+        if (stop == null) {
+            LockSupport.parkNanos(millis * 1_000_000);
+        }
+    }
+
+    private record Metadata(
+            String threadName,
+            String threadState,
+            Set<TaskMetadata> activeTasks,
+            Set<TaskMetadata> standbyTasks,
+            String consumerClientId,
+            String restoreConsumerClientId,
+            Set<String> producerClientIds,
+            String adminClientId)
+            implements ThreadMetadata {}
+}

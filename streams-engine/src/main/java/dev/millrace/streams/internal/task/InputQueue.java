@@ -1,0 +1,219 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.internal.core.Codec;
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Nulls;
+import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.processor.FailOnInvalidTimestamp;
+import dev.millrace.streams.processor.LogAndSkipOnInvalidTimestamp;
+import dev.millrace.streams.processor.UsePartitionTimeOnInvalidTimestamp;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** One input partition: the polled lists, walked in place, and the offset that follows from how far the walk is. */
+public final class InputQueue {
+    public static final long UNKNOWN_LAG = -1;
+
+    /** These give a valid record time back unchanged, so they need no decoded copy of the record. */
+    private static final Set<Class<?>> RECORD_TIME_EXTRACTORS = Set.of(
+            FailOnInvalidTimestamp.class, LogAndSkipOnInvalidTimestamp.class, UsePartitionTimeOnInvalidTimestamp.class);
+
+    private final TopicPartition partition;
+    private final Node.Source source;
+    private final Step<Object, Object> downstream;
+    private final Drops drops;
+    private final boolean usesRecordTime;
+
+    private final ArrayDeque<List<ConsumerRecord<byte[], byte[]>>> waiting = new ArrayDeque<>();
+    private List<ConsumerRecord<byte[], byte[]>> batch = List.of();
+    private int index;
+    private OffsetAndMetadata afterLastBatch;
+    private long committedOffset;
+    private long partitionTime;
+    private long lag = UNKNOWN_LAG;
+    private long emptySinceMs = -1;
+
+    /** The record at {@link #index}, once it has been decoded. */
+    private @Nullable Head head;
+
+    /** A record with its key, value and time worked out. */
+    record Head(ConsumerRecord<byte[], byte[]> raw, @Nullable Object key, @Nullable Object value, long timestamp) {}
+
+    InputQueue(TopicPartition partition, Node.Source source, Step<Object, Object> downstream, Start start, Drops drops) {
+        this.partition = partition;
+        this.source = source;
+        this.downstream = downstream;
+        this.drops = drops;
+        this.usesRecordTime = RECORD_TIME_EXTRACTORS.contains(source.extractor().getClass());
+        this.afterLastBatch = start.offset();
+        this.committedOffset = start.committed() ? start.offset().offset() : -1;
+        this.partitionTime = OffsetMetadata.partitionTime(start.offset().metadata());
+    }
+
+    public TopicPartition partition() {
+        return partition;
+    }
+
+    /**
+     * Appends what one poll gave.
+     *
+     * @param next the consumer's position after it, which may lie beyond markers and aborted records
+     */
+    public void add(List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next) {
+        if (!records.isEmpty()) {
+            waiting.add(records);
+            emptySinceMs = -1;
+        }
+        afterLastBatch = next;
+    }
+
+    /** Says how many offsets the broker still holds beyond those added. */
+    public void brokerLag(long offsets) {
+        lag = offsets;
+    }
+
+    public boolean isEmpty() {
+        return index == batch.size() && waiting.isEmpty();
+    }
+
+    /** The offset of the first record that has not been processed. */
+    public long nextOffset() {
+        return advance() ? batch.get(index).offset() : afterLastBatch.offset();
+    }
+
+    /** The offset after the last poll. */
+    public long polledOffset() {
+        return afterLastBatch.offset();
+    }
+
+    /** The group's committed offset, or -1 if it has none. */
+    public long committedOffset() {
+        return committedOffset;
+    }
+
+    long partitionTime() {
+        return partitionTime;
+    }
+
+    OffsetAndMetadata offsetToCommit() {
+        Optional<Integer> epoch = advance() ? batch.get(index).leaderEpoch() : afterLastBatch.leaderEpoch();
+        return new OffsetAndMetadata(nextOffset(), epoch, OffsetMetadata.encode(partitionTime));
+    }
+
+    void committed() {
+        committedOffset = nextOffset();
+    }
+
+    /** Whether the task, finding this queue empty, should wait for it before it takes a record from another. */
+    boolean isWorthWaitingFor(long maxIdleMs, long nowMs) {
+        if (lag != 0) {
+            return true;
+        }
+        if (emptySinceMs < 0) {
+            emptySinceMs = nowMs;
+        }
+        return nowMs - emptySinceMs < maxIdleMs;
+    }
+
+    /** The next record, which stays in the queue; null if there is none. */
+    @Nullable
+    Head peek() {
+        if (head == null) {
+            head = read();
+        }
+        return head;
+    }
+
+    /** The next record, for a caller that delivers it at once; null if there is none. */
+    @Nullable
+    Head take() {
+        Head peeked = head;
+        if (peeked == null) {
+            return read();
+        }
+        head = null;
+        return peeked;
+    }
+
+    /** Sends the record that {@link #take} gave through the topology, and only then steps past it. */
+    void deliver(Head record, InFlight inFlight) {
+        ConsumerRecord<byte[], byte[]> raw = record.raw();
+        inFlight.partition = partition;
+        inFlight.offset = raw.offset();
+        inFlight.timestamp = record.timestamp();
+        inFlight.headers = raw.headers();
+        inFlight.rawKey = raw.key();
+        inFlight.rawValue = raw.value();
+        partitionTime = Math.max(partitionTime, record.timestamp());
+        downstream.accept(Nulls.allow(record.key()), Nulls.allow(record.value()), record.timestamp(), raw.headers());
+        index++;
+    }
+
+    private @Nullable Head read() {
+        for (; advance(); index++) {
+            ConsumerRecord<byte[], byte[]> raw = batch.get(index);
+            Object key = decode(source.key(), raw, raw.key());
+            Object value = decode(source.value(), raw, raw.value());
+            long timestamp = usesRecordTime && raw.timestamp() >= 0 ? raw.timestamp() : extract(raw, key, value);
+            if (timestamp >= 0) {
+                return new Head(raw, key, value, timestamp);
+            }
+            drops.count(DropReason.INVALID_TIMESTAMP);
+        }
+        return null;
+    }
+
+    /** Moves on to the next list if this one is used up, and says whether there is a record at the index. */
+    private boolean advance() {
+        if (index < batch.size()) {
+            return true;
+        }
+        index = 0;
+        batch = waiting.isEmpty() ? List.of() : waiting.remove();
+        return !batch.isEmpty();
+    }
+
+    private @Nullable Object decode(Codec<Object> codec, ConsumerRecord<byte[], byte[]> raw, byte @Nullable [] bytes) {
+        try {
+            return codec.decode(raw.topic(), raw.headers(), bytes);
+        } catch (Exception e) {
+            String what = "%s could not read the record's %s, and threw %s. If that serde is the wrong one: %s"
+                    .formatted(
+                            codec.deserializer().getClass().getName(),
+                            codec.usage().isKey() ? "key" : "value",
+                            e.getClass().getName(),
+                            codec.usage().remedy());
+            throw StepFailure.reading(source, what, e, partition, raw.offset());
+        }
+    }
+
+    private long extract(ConsumerRecord<byte[], byte[]> raw, @Nullable Object key, @Nullable Object value) {
+        ConsumerRecord<Object, Object> decoded = new ConsumerRecord<>(
+                raw.topic(),
+                raw.partition(),
+                raw.offset(),
+                raw.timestamp(),
+                raw.timestampType(),
+                raw.serializedKeySize(),
+                raw.serializedValueSize(),
+                key,
+                value,
+                raw.headers(),
+                raw.leaderEpoch());
+        try {
+            return source.extractor().extract(decoded, partitionTime);
+        } catch (Exception e) {
+            String what = "The timestamp extractor %s failed. %s"
+                    .formatted(source.extractor().getClass().getName(), StepFailure.explain(e));
+            throw StepFailure.reading(source, what, e, partition, raw.offset());
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.Codec;
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.processor.StreamPartitioner;
+import dev.millrace.streams.processor.TopicNameExtractor;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+
+/** Serializes a record, and sends it to its topic and partitions. */
+final class SinkStep implements Step<Object, Object> {
+    private final TaskContext task;
+    private final @Nullable String fixedTopic;
+    private final @Nullable TopicNameExtractor<Object, Object> extractor;
+    private final Codec<Object> keys;
+    private final Codec<Object> values;
+    private final @Nullable StreamPartitioner<Object, Object> partitioner;
+    private final boolean exposesHeaders;
+
+    private Output.@Nullable Destination fixedDestination;
+
+    SinkStep(Node.Sink sink, TaskContext task) {
+        this.task = task;
+        this.fixedTopic = sink.topic();
+        this.extractor = sink.extractor();
+        this.keys = sink.key();
+        this.values = sink.value();
+        this.partitioner = sink.partitioner();
+        this.exposesHeaders = keys.usesHeaders() || values.usesHeaders() || extractor != null || partitioner != null;
+    }
+
+    @Override
+    public void accept(Object key, Object value, long timestamp, Headers shared) {
+        Headers headers = exposesHeaders ? new RecordHeaders(shared) : shared;
+        String topic = extractor == null
+                ? fixedTopic
+                : extractor.extract(key, value, new RecordView(task.inFlight(), timestamp, headers));
+        if (topic == null) {
+            throw new StreamsException("Its TopicNameExtractor returned null. Filter such records out before the sink.");
+        }
+        Output.Destination destination = destination(topic);
+        Set<Integer> partitions = partitioner == null
+                ? null
+                : partitioner.partitions(topic, key, value, headers, destination.partitionCount()).orElse(null);
+        if (partitions != null && partitions.isEmpty()) {
+            task.dropped(DropReason.NO_PARTITION);
+            return;
+        }
+        byte[] keyBytes = keys.encode(topic, headers, key);
+        byte[] valueBytes = values.encode(topic, headers, value);
+        if (partitions == null) {
+            destination.send(null, keyBytes, valueBytes, timestamp, headers);
+            return;
+        }
+        for (Integer partition : partitions) {
+            destination.send(partition, keyBytes, valueBytes, timestamp, headers);
+        }
+    }
+
+    private Output.Destination destination(String topic) {
+        if (extractor != null) {
+            return task.output().topic(topic);
+        }
+        if (fixedDestination == null) {
+            fixedDestination = task.output().topic(topic);
+        }
+        return fixedDestination;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.status.TaskStatus;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Carries an exception from the node that raised it, past the nodes above, to the task. */
+final class StepFailure extends RuntimeException {
+    private final transient Node node;
+    private final Exception exception;
+    private final @Nullable TopicPartition partition;
+    private final long offset;
+
+    private StepFailure(String what, Node node, Exception exception, @Nullable TopicPartition partition, long offset) {
+        super(what, exception, false, false);
+        this.node = node;
+        this.exception = exception;
+        this.partition = partition;
+        this.offset = offset;
+    }
+
+    /** Blames the node, unless the exception comes from a node below it. */
+    static StepFailure in(Node node, Exception exception, InFlight record) {
+        return exception instanceof StepFailure below
+                ? below
+                : new StepFailure(explain(exception), node, exception, record.partition, record.offset);
+    }
+
+    /** As {@link #in}, for a step that was handed a key and a value, whose types explain a failed cast. */
+    static StepFailure in(
+            Node node, Exception exception, InFlight record, @Nullable Object key, @Nullable Object value, String serdes) {
+        if (!(exception instanceof ClassCastException)) {
+            return in(node, exception, record);
+        }
+        String what = "It was given a key of type %s and a value of type %s, but %s. %s"
+                .formatted(typeOf(key), typeOf(value), exception.getMessage(), serdes);
+        return new StepFailure(what, node, exception, record.partition, record.offset);
+    }
+
+    static StepFailure reading(Node.Source source, String what, Exception exception, TopicPartition from, long offset) {
+        return new StepFailure(what, source, exception, from, offset);
+    }
+
+    /** What the user sees. Its message never quotes a foreign exception's, which may hold the record. */
+    StreamsException toException(TaskId task) {
+        String where = partition == null
+                ? ""
+                : " at topic \"%s\", partition %d, offset %d".formatted(partition.topic(), partition.partition(), offset);
+        return new StreamsException(
+                "%s (%s) failed in task %s%s. %s".formatted(node.name(), node.origin(), task, where, getMessage()),
+                exception,
+                task);
+    }
+
+    TaskStatus.Failure toStatus() {
+        String type = exception.getClass().getName();
+        String source = node.origin().toString();
+        return partition == null
+                ? new TaskStatus.Failure(type, source, null, null, null)
+                : new TaskStatus.Failure(type, source, partition.topic(), partition.partition(), offset);
+    }
+
+    static String explain(Exception exception) {
+        StackTraceElement[] trace = exception.getStackTrace();
+        boolean ours = exception instanceof StreamsException
+                && trace.length > 0
+                && trace[0].getClassName().startsWith("dev.millrace.streams.");
+        return ours
+                ? String.valueOf(exception.getMessage())
+                : "It threw " + exception.getClass().getName() + ".";
+    }
+
+    private static String typeOf(@Nullable Object keyOrValue) {
+        return keyOrValue == null ? "null" : keyOrValue.getClass().getName();
+    }
+}

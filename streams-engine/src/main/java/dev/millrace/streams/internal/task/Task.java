@@ -1,0 +1,271 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.internal.plan.Subtopology;
+import dev.millrace.streams.internal.state.TaskState;
+import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.status.TaskStatus;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One sub-topology running on one partition of its inputs.
+ *
+ * <p>Its life: construct, restore its {@link #state}, {@link #start}, process and commit in turns, then {@link #finish},
+ * commit once more and {@link #close}. After any exception it can only be {@linkplain #abandon abandoned}.
+ */
+public final class Task {
+    private static final Logger LOG = LoggerFactory.getLogger(Task.class);
+
+    private final Subtopology subtopology;
+    private final TaskContext context;
+    private final TaskState state;
+    private final Wiring wiring;
+    private final long maxIdleMs;
+    private final List<InputQueue> inputs = new ArrayList<>();
+
+    private long processed;
+    private long idleSinceMs = -1;
+    private boolean ranSinceCommit;
+    private TaskStatus.@Nullable Failure failure;
+
+    /** Opens the task's stores in a directory that the caller has locked. */
+    public Task(TaskId id, Subtopology subtopology, Path directory, Surroundings surroundings, long nowMs) {
+        this.subtopology = subtopology;
+        this.context = new TaskContext(id, directory, surroundings, nowMs);
+        this.wiring = new Wiring(subtopology);
+        this.maxIdleMs = surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG);
+        this.state = surroundings.state().open(subtopology.stores(), context);
+    }
+
+    public TaskId id() {
+        return context.taskId();
+    }
+
+    public TaskState state() {
+        return state;
+    }
+
+    public List<InputQueue> inputs() {
+        return inputs;
+    }
+
+    /** Moves the wall clock that the task's processors and stores see. */
+    public void setTime(long nowMs) {
+        context.nowMs = nowMs;
+    }
+
+    /** Wires the steps and starts the processors, once the stores are restored. */
+    public void start(Map<TopicPartition, Start> starts) {
+        Map<TopicPartition, Long> committed = new HashMap<>();
+        starts.forEach((partition, start) -> {
+            if (start.committed()) {
+                committed.put(partition, start.offset().offset());
+            }
+        });
+        state.start(committed);
+        guarded(() -> {
+            wiring.wire(context, state.stores());
+            starts.forEach(this::addInput);
+            wiring.start();
+        });
+        context.flowing = true;
+        ranSinceCommit = true;
+    }
+
+    public InputQueue addInput(TopicPartition partition, Start start) {
+        Node.Source source = Objects.requireNonNull(subtopology.sourceOf(partition.topic()), partition.topic());
+        InputQueue queue = new InputQueue(partition, source, wiring.stepOf(source.name()), start, context.drops);
+        inputs.add(queue);
+        context.streamTime = Math.max(context.streamTime, queue.partitionTime());
+        return queue;
+    }
+
+    /** Processes up to so many records, oldest first, and says how many there were. */
+    public int process(int limit) {
+        TaskContext task = context;
+        int done = 0;
+        try {
+            for (; done < limit; done++) {
+                InputQueue queue = inputs.size() == 1 ? inputs.get(0) : oldestInput();
+                InputQueue.Head record = queue == null ? null : queue.take();
+                if (queue == null || record == null) {
+                    break;
+                }
+                task.streamTime = Math.max(task.streamTime, record.timestamp());
+                queue.deliver(record, task.inFlight());
+                if (task.streamTime >= task.onStreamTime.nextDue()) {
+                    task.onStreamTime.fire(task.streamTime);
+                }
+            }
+        } catch (StepFailure e) {
+            throw failed(e);
+        }
+        processed += done;
+        return done;
+    }
+
+    /** Runs the punctuators that are due without a new record, and says whether there were any. */
+    public boolean punctuate() {
+        if (context.streamTime < context.onStreamTime.nextDue() && context.nowMs < nextPunctuationMs()) {
+            return false;
+        }
+        ranSinceCommit = true;
+        guarded(() -> {
+            context.onStreamTime.fire(context.streamTime);
+            context.onWallClock.fire(context.nowMs);
+        });
+        return true;
+    }
+
+    public long nextPunctuationMs() {
+        return context.onWallClock.nextDue();
+    }
+
+    public boolean commitRequested() {
+        return context.commitRequested;
+    }
+
+    /** Whether the input has moved or a store was written since the last commit. */
+    public boolean hasChanged() {
+        for (InputQueue input : inputs) {
+            if (input.nextOffset() != input.committedOffset()) {
+                return true;
+            }
+        }
+        return state.hasUncommittedWrites();
+    }
+
+    /** Whether the task may have sent something since the last commit, so that a commit has to include it. */
+    public boolean hasRun() {
+        return ranSinceCommit || context.commitRequested || hasChanged();
+    }
+
+    /** Lets the cached tables emit. */
+    public void emit() {
+        guarded(state::emit);
+    }
+
+    public Map<TopicPartition, OffsetAndMetadata> offsetsToCommit() {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        inputs.forEach(input -> offsets.put(input.partition(), input.offsetToCommit()));
+        return offsets;
+    }
+
+    /** Called when all sends are acknowledged, just before the offsets are committed. */
+    public void prepare() {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        inputs.forEach(input -> offsets.put(input.partition(), input.nextOffset()));
+        state.prepare(offsets);
+    }
+
+    public void committed(Map<TopicPartition, Long> changelogEnds) {
+        state.committed(changelogEnds);
+        inputs.forEach(InputQueue::committed);
+        nothingToCommit();
+    }
+
+    /** Says that whatever ran since the last commit has changed and sent nothing. */
+    public void nothingToCommit() {
+        ranSinceCommit = false;
+        context.commitRequested = false;
+    }
+
+    /** Closes the processors ahead of the last commit, so that the commit holds what they write as they close. */
+    public void finish() {
+        emit();
+        context.flowing = false;
+        ranSinceCommit = true;
+        guarded(wiring::close);
+    }
+
+    /** Closes the stores, with a checkpoint. Nothing may be uncommitted. */
+    public void close() {
+        state.close();
+    }
+
+    /** Closes everything and drops what is not committed. It never throws. */
+    public void abandon() {
+        context.flowing = false;
+        try {
+            wiring.close();
+        } catch (StepFailure e) {
+            LOG.warn("{}", e.toException(id()).getMessage());
+        } finally {
+            state.abandon();
+        }
+    }
+
+    public long processed() {
+        return processed;
+    }
+
+    /** The highest timestamp taken from any input, or -1. */
+    public long streamTime() {
+        return context.streamTime;
+    }
+
+    /** Since when the task has had records, but waited for another input. */
+    public Optional<Long> idleSince() {
+        return idleSinceMs < 0 ? Optional.empty() : Optional.of(idleSinceMs);
+    }
+
+    public Map<String, Long> dropped() {
+        return context.drops.byReason();
+    }
+
+    public TaskStatus.@Nullable Failure failure() {
+        return failure;
+    }
+
+    /** The input whose next record is the oldest; null if there is none, or if an older one may be on its way. */
+    private @Nullable InputQueue oldestInput() {
+        InputQueue oldest = null;
+        long oldestTime = Long.MAX_VALUE;
+        boolean wait = false;
+        for (int i = 0; i < inputs.size(); i++) {
+            InputQueue input = inputs.get(i);
+            InputQueue.Head head = input.peek();
+            if (head == null) {
+                wait |= maxIdleMs >= 0 && input.isWorthWaitingFor(maxIdleMs, context.nowMs);
+            } else if (oldest == null || head.timestamp() < oldestTime) {
+                oldest = input;
+                oldestTime = head.timestamp();
+            }
+        }
+        if (!wait || oldest == null) {
+            idleSinceMs = -1;
+            return oldest;
+        }
+        idleSinceMs = idleSinceMs < 0 ? context.nowMs : idleSinceMs;
+        return null;
+    }
+
+    private void guarded(Runnable userCode) {
+        try {
+            userCode.run();
+        } catch (StepFailure e) {
+            throw failed(e);
+        } finally {
+            context.inFlight().set(null, -1, 0, InFlight.NO_HEADERS);
+        }
+    }
+
+    private StreamsException failed(StepFailure e) {
+        failure = e.toStatus();
+        return e.toException(id());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.StreamsMetrics;
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.state.StateHost;
+import dev.millrace.streams.processor.TaskId;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** What the nodes and stores of one task share: its clocks, the record in hand, and the way out. */
+final class TaskContext implements StateHost {
+    final Punctuations onStreamTime = new Punctuations();
+    final Punctuations onWallClock = new Punctuations();
+    final Drops drops;
+
+    long nowMs;
+    long streamTime = OffsetMetadata.UNKNOWN_TIME;
+    boolean commitRequested;
+
+    /** False while processors start and close, when there is no record to ask about. */
+    boolean flowing;
+
+    private final TaskId id;
+    private final Path directory;
+    private final Surroundings surroundings;
+    private final InFlight inFlight = new InFlight();
+    private final Map<TopicPartition, Output.Destination> changelogs = new HashMap<>();
+
+    TaskContext(TaskId id, Path directory, Surroundings surroundings, long nowMs) {
+        this.id = id;
+        this.directory = directory;
+        this.surroundings = surroundings;
+        this.drops = new Drops(id);
+        this.nowMs = nowMs;
+    }
+
+    Output output() {
+        return surroundings.output();
+    }
+
+    @Override
+    public TaskId taskId() {
+        return id;
+    }
+
+    @Override
+    public StreamsConfig config() {
+        return surroundings.config();
+    }
+
+    @Override
+    public StreamsMetrics metrics() {
+        return surroundings.metrics();
+    }
+
+    @Override
+    public Path directory() {
+        return directory;
+    }
+
+    @Override
+    public InFlight inFlight() {
+        return inFlight;
+    }
+
+    @Override
+    public long nowMs() {
+        return nowMs;
+    }
+
+    @Override
+    public void dropped(DropReason reason) {
+        drops.count(reason);
+    }
+
+    @Override
+    public void log(TopicPartition changelog, byte[] key, byte @Nullable [] value, long timestamp, Headers headers) {
+        Output.Destination destination = changelogs.get(changelog);
+        if (destination == null) {
+            destination = output().changelog(changelog);
+            changelogs.put(changelog, destination);
+        }
+        destination.send(changelog.partition(), key, value, timestamp, headers);
+    }
+}
