@@ -1,0 +1,29 @@
+package dev.millrace.streams.internal.operator;
+
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.processor.api.ProcessingContext;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a task offers to one of its nodes. */
+public interface OperatorContext<K extends @Nullable Object, V extends @Nullable Object> extends ProcessingContext {
+    String nodeName();
+
+    /** One step that calls every child in order. Ask once, while wiring. */
+    Step<K, V> downstream();
+
+    /** The children by name, in order. */
+    Map<String, Step<K, V>> children();
+
+    InFlight inFlight();
+
+    void dropped(DropReason reason);
+
+    /** Runs once every node is wired, parents first. */
+    void onStart(Runnable action);
+
+    /** Runs when the task closes, parents first, if the node has started. */
+    void onClose(Runnable action);
+}

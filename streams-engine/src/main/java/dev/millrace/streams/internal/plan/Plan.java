@@ -1,0 +1,49 @@
+package dev.millrace.streams.internal.plan;
+
+import dev.millrace.streams.internal.state.StoreSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology with every name and serde settled. Each worker has its own, since default serdes need not be thread-safe.
+ *
+ * @param subtopologies each at the index of its id
+ * @param repartitionTopics by full name
+ * @param copartitionGroups topics that must have equal partition counts
+ */
+public record Plan(
+        List<Subtopology> subtopologies,
+        Map<String, RepartitionTopic> repartitionTopics,
+        List<Set<String>> copartitionGroups) {
+
+    /** Who reads the topic: by its name, or else by a pattern, which never matches one of our own changelogs. */
+    public @Nullable Subtopology readerOf(String topic) {
+        Subtopology matching = null;
+        for (Subtopology subtopology : subtopologies) {
+            Node.Source source = subtopology.sourceOf(topic);
+            if (source != null && source.topics().contains(topic)) {
+                return subtopology;
+            }
+            if (source != null && matching == null) {
+                matching = subtopology;
+            }
+        }
+        return matching == null || isChangelog(topic) ? null : matching;
+    }
+
+    /** All sub-topologies as one, which is how the test driver runs them. */
+    public Subtopology merged() {
+        return new Subtopology(
+                0,
+                subtopologies.stream().flatMap(part -> part.nodes().stream()).toList(),
+                subtopologies.stream().flatMap(part -> part.stores().stream()).toList());
+    }
+
+    private boolean isChangelog(String topic) {
+        return merged().stores().stream()
+                .filter(StoreSpec::logged)
+                .anyMatch(store -> store.changelogTopic().equals(topic));
+    }
+}

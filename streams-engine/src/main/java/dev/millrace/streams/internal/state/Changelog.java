@@ -1,0 +1,22 @@
+package dev.millrace.streams.internal.state;
+
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+
+/** One store's side of replaying its changelog partition. */
+public interface Changelog {
+    /** What the brokers hold: the topic's id, its first and next offsets, and how long it keeps tombstones. */
+    record Bounds(Uuid topicId, long start, long end, long tombstoneRetentionMs) {}
+
+    String storeName();
+
+    TopicPartition partition();
+
+    /** The offset to replay from. Local state that does not fit the bounds, or is too old to trust, is wiped first. */
+    long resumeFrom(Bounds bounds);
+
+    /** Applies the records, after which the store reflects every offset below the position. */
+    void restore(List<ConsumerRecord<byte[], byte[]>> records, long position);
+}

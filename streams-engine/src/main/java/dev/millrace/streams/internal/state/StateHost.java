@@ -1,0 +1,33 @@
+package dev.millrace.streams.internal.state;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.StreamsMetrics;
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.processor.TaskId;
+import java.nio.file.Path;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** What a task's stores need from their task. */
+public interface StateHost {
+    TaskId taskId();
+
+    StreamsConfig config();
+
+    StreamsMetrics metrics();
+
+    /** The task's own directory, which need not exist yet. */
+    Path directory();
+
+    InFlight inFlight();
+
+    /** The wall clock, as of the last few records. */
+    long nowMs();
+
+    void dropped(DropReason reason);
+
+    /** Sends a changelog record. The arrays and headers are copied before it returns. */
+    void log(TopicPartition changelog, byte[] key, byte @Nullable [] value, long timestamp, Headers headers);
+}
