@@ -66,7 +66,7 @@ final class BrokerAdmin implements AutoCloseable {
         }
     }
 
-    private static void await(KafkaFuture<?> answer) {
+    static void await(KafkaFuture<?> answer) {
         try {
             answer.get();
         } catch (InterruptedException e) {

@@ -36,9 +36,8 @@ final class BrokerSettings {
             entry("group.initial.rebalance.delay.ms", "0"),
             entry("group.min.session.timeout.ms", "500"),
             entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"),
-            // Starting and stopping take a few heartbeats, and a restart after a crash waits out the old session.
+            // Starting and stopping take a few heartbeats.
             entry("broker.heartbeat.interval.ms", "100"),
-            entry("broker.session.timeout.ms", "4000"),
             // The default takes 128 MB of a heap that the broker shares with the application.
             entry("log.cleaner.dedupe.buffer.size", Integer.toString(8 << 20)));
 

@@ -163,7 +163,11 @@ public final class DevBroker implements AutoCloseable {
             Path temporary = dataDir == null ? directory : null;
             DevBroker broker = null;
             try {
-                KafkaConfig config = new KafkaConfig(BrokerSettings.of(ports, directory, overrides), false);
+                Map<String, String> settings = BrokerSettings.of(ports, directory, overrides);
+                KafkaConfig config = new KafkaConfig(settings, false);
+                if (Recovery.isNeeded(directory)) {
+                    Recovery.forgetDeadBroker(settings, ports.controller());
+                }
                 Storage.formatIfNew(directory);
                 broker = new DevBroker(new KafkaRaftServer(config, Time.SYSTEM), ports.broker(), temporary);
                 broker.server.startup();

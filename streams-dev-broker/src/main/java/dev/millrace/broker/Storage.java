@@ -14,9 +14,13 @@ import org.apache.kafka.server.common.MetadataVersion;
 final class Storage {
     private Storage() {}
 
+    static boolean isFormatted(Path directory) {
+        return Files.exists(directory.resolve("meta.properties"));
+    }
+
     /** Gives a new directory a cluster id and the release's production features, transaction version 2 among them. */
     static void formatIfNew(Path directory) {
-        if (Files.exists(directory.resolve("meta.properties"))) {
+        if (isFormatted(directory)) {
             return;
         }
         String path = directory.toAbsolutePath().toString();
