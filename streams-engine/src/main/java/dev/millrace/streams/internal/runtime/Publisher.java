@@ -81,8 +81,7 @@ final class Publisher implements Output {
         return begun;
     }
 
-    /** Returns once every record is acknowledged. */
-    void flush() {
+    @Override public void flush() {
         producer.flush();
         check();
     }

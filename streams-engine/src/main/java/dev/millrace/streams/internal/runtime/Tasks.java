@@ -110,6 +110,8 @@ final class Tasks {
 
     /** Closes tasks with a checkpoint and forgets them. Those that run have finished and committed. */
     void close(Set<TaskId> ids) {
+        // The checkpoints are written side by side.
+        running.stream().filter(task -> ids.contains(task.id())).forEach(task -> task.state().checkpoint());
         for (TaskId id : ids) {
             Assigned task = assigned.get(id);
             if (task != null) {

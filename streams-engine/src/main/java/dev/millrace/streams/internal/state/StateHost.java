@@ -28,6 +28,9 @@ public interface StateHost {
 
     void dropped(DropReason reason);
 
+    /** Returns once everything sent so far is acknowledged. */
+    void awaitSends();
+
     /** Sends a changelog record. The arrays and headers are copied before it returns. */
     void log(TopicPartition changelog, byte[] key, byte @Nullable [] value, long timestamp, Headers headers);
 }

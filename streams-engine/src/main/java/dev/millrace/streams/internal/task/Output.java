@@ -12,6 +12,9 @@ public interface Output {
     /** As {@link #topic}, for a partition whose written offsets the commit needs to know. */
     Destination changelog(TopicPartition partition);
 
+    /** Returns once every record is acknowledged. */
+    void flush();
+
     /** A topic that is ready for records. */
     interface Destination {
         int partitionCount();

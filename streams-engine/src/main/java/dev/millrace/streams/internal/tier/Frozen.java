@@ -1,0 +1,56 @@
+package dev.millrace.streams.internal.tier;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.rocksdb.RocksDBException;
+/** A copy of the entries that a checkpoint saves, which another thread can sort and write while the task goes on. */
+public final class Frozen {
+    /** Keys that agree on more than this are left in any order, which costs RocksDB only time. */
+    private static final int SORTED_KEY_BYTES = 128;
+
+    /** Segments below this one have expired. */
+    final long floor;
+
+    final Arena arena = new Arena();
+    private final Map<Long, LongStream.Builder> entries = new TreeMap<>();
+
+    /** Takes one entry of {@link #arena}. */
+    interface Visitor {
+        void visit(long segment, int entry) throws RocksDBException;
+    }
+
+    Frozen(long floor) { this.floor = floor; }
+
+    public static Frozen nothing() { return new Frozen(Long.MIN_VALUE); }
+
+    public boolean isEmpty() { return entries.isEmpty(); }
+
+    void add(Segment segment, int entry) {
+        entries.computeIfAbsent(segment.id, id -> LongStream.builder()).add(arena.copy(segment.arena, entry));
+    }
+
+    /** Visits the entries in key order, in which RocksDB takes them several times faster. It can be called once. */
+    void drain(Visitor visitor) throws org.rocksdb.RocksDBException {
+        for (Map.Entry<Long, LongStream.Builder> segment : entries.entrySet()) {
+            long[] sorted = segment.getValue().build().toArray();
+            sort(sorted, 0, sorted.length, 0);
+            for (long entry : sorted) { visitor.visit(segment.getKey(), (int) entry); }
+        }
+    }
+
+    /** Sorts by four key bytes at a time, which ride in the upper half of each address. */
+    private void sort(long[] items, int from, int to, int depth) {
+        for (int i = from; i < to; i++) {
+            int entry = (int) items[i];
+            items[i] = (long) (arena.keyDigit(entry, depth) ^ Integer.MIN_VALUE) << 32 | Integer.toUnsignedLong(entry);
+        }
+        Arrays.sort(items, from, to);
+        for (int start = from, end; start < to && depth < SORTED_KEY_BYTES; start = end) {
+            end = start + 1;
+            while (end < to && items[end] >>> 32 == items[start] >>> 32) { end++; }
+            if (end - start > 1) { sort(items, start, end, depth + Integer.BYTES); }
+        }
+    }
+}

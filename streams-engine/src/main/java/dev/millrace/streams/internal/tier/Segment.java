@@ -1,0 +1,217 @@
+package dev.millrace.streams.internal.tier;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+/**
+ * The part of a store that expires as one, as far as it is in memory: an open-addressing hash index over an arena. An
+ * entry is never removed, only left out when the segment is {@linkplain #rebuilt rebuilt}.
+ */
+final class Segment {
+    /** The entry differs from what the last checkpoint took. */
+    static final int UNSAVED = 1;
+
+    /** The disk may hold a value for the key, so a tombstone has to stay until it is saved. */
+    static final int ON_DISK = 2;
+
+    /** The entry was read while it was in memory, which makes it worth keeping under pressure. */
+    static final int HOT = 4;
+
+    /** The bits above hold the entry's position in the journal, plus one. */
+    static final int FLAG_BITS = 3;
+
+    static final int FLAGS = (1 << FLAG_BITS) - 1;
+
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** Random, so that nobody can choose keys that collide. */
+    private static final long SEED = new SplittableRandom().nextLong();
+
+    private static final long MULTIPLIER = 0x9e3779b97f4a7c15L;
+    private static final int ORDER_BYTES_PER_KEY = 64;
+    private static final int TOLERATED_WASTE = 64 << 10;
+
+    final long id;
+    final Arena arena = new Arena();
+
+    /** Whether memory holds all of the segment, so that the disk need not be asked. */
+    final boolean complete;
+
+    /** Its number in the journal, or -1. */
+    int number = -1;
+
+    private final Usage usage;
+
+    /** A hash in the upper half and an address in the lower; zero where free. */
+    private long[] slots = new long[16];
+
+    private int entries;
+    private int live;
+    private long waste;
+    private long accounted;
+    private long orderBytes;
+
+    /** Built when a range is first asked for, and kept up from then on. */
+    private @Nullable NavigableSet<byte[]> order;
+
+    Segment(long id, boolean complete, Usage usage) { this.id = id; this.complete = complete; this.usage = usage; }
+
+    static int hash(byte[] key) {
+        long hash = SEED + key.length;
+        int length = key.length;
+        if (length < Long.BYTES) {
+            long word = 0;
+            for (byte part : key) { word = word << 8 | (part & 0xff); }
+            return (int) mix(mix(hash) ^ word);
+        }
+        for (int at = 0; at < length - Long.BYTES; at += Long.BYTES) { hash = mix(hash ^ (long) WORD.get(key, at)); }
+        return (int) mix(mix(hash ^ (long) WORD.get(key, length - Long.BYTES)));
+    }
+
+    int live() { return live; }
+
+    long bytes() { return accounted; }
+
+    /** The key's entry, which may be a tombstone, or {@link Arena#NONE}. */
+    int find(byte[] key, int hash) {
+        long[] table = slots;
+        int mask = table.length - 1;
+        for (int i = hash & mask; ; i = (i + 1) & mask) {
+            long slot = table[i];
+            if (slot == 0 || ((int) (slot >>> 32) == hash && arena.hasKey((int) slot, key))) { return (int) slot; }
+        }
+    }
+
+    /** Writes to the entry that {@link #find} gave, and returns its address, which changes if the value did not fit. */
+    int write(int found, byte[] key, int hash, byte @Nullable [] value, long timestamp) {
+        int length = value == null ? 0 : value.length;
+        int entry = found;
+        boolean was = found != Arena.NONE && arena.valueLength(found) >= 0;
+        if (found == Arena.NONE) {
+            entry = arena.add(key, length);
+            arena.setState(entry, complete ? 0 : ON_DISK);
+            index(hash, entry);
+        } else if (length > arena.capacity(found)) {
+            // A value that grows once tends to grow again.
+            entry = move(found, key, hash, was ? length + length / 4 : length);
+        }
+        arena.set(entry, value, timestamp);
+        if (was != (value != null) || found == Arena.NONE) { presenceChanged(entry, key, was, value != null); }
+        return entry;
+    }
+
+    /** The keys in unsigned byte order, with the tombstones that hide something on disk. */
+    NavigableSet<byte[]> order() {
+        if (order == null) {
+            order = new TreeSet<>(Arrays::compareUnsigned);
+            for (long slot : slots) {
+                if (slot != 0 && matters((int) slot)) { addToOrder(order, arena.key((int) slot)); }
+            }
+            account();
+        }
+        return order;
+    }
+
+    boolean isWasteful() { return waste > TOLERATED_WASTE && waste > arena.bytes() / 2; }
+
+    /**
+     * A copy without waste. The journal must be empty, and no checkpoint under way.
+     *
+     * @param evict whether to keep only hot entries, up to a third of the size; everything must then be saved
+     */
+    Segment rebuilt(boolean evict) {
+        Segment copy = new Segment(id, complete && !evict, usage);
+        for (long slot : slots) {
+            int entry = (int) slot;
+            if (slot == 0) { continue; }
+            int state = arena.state(entry);
+            boolean present = arena.valueLength(entry) >= 0;
+            boolean keep = evict
+                    ? present && (state & HOT) != 0 && copy.arena.bytes() + arena.size(entry) < arena.bytes() / 3
+                    : present || (state & (UNSAVED | ON_DISK)) == (UNSAVED | ON_DISK);
+            if (keep) {
+                int kept = copy.arena.copy(arena, entry);
+                copy.arena.setState(kept, evict ? state & ~HOT : state);
+                // Slots come in hash order, which would pile up in a table that is still small.
+                copy.reserve(evict ? entries / 3 : live);
+                copy.index((int) (slot >>> 32), kept);
+                copy.live += present ? 1 : 0;
+            }
+        }
+        copy.account();
+        return copy;
+    }
+
+    void release() {
+        usage.add(-accounted);
+        accounted = 0;
+    }
+
+    private boolean matters(int entry) { return arena.valueLength(entry) >= 0 || (arena.state(entry) & ON_DISK) != 0; }
+
+    private void presenceChanged(int entry, byte[] key, boolean was, boolean is) {
+        live += (is ? 1 : 0) - (was ? 1 : 0);
+        waste += is ? 0 : arena.size(entry);
+        if (order != null) {
+            if (matters(entry)) {
+                addToOrder(order, key.clone());
+            } else if (order.remove(key)) {
+                orderBytes -= ORDER_BYTES_PER_KEY + key.length;
+            }
+        }
+        account();
+    }
+
+    private void addToOrder(Set<byte[]> keys, byte[] key) { orderBytes += keys.add(key) ? ORDER_BYTES_PER_KEY + key.length : 0; }
+
+    private int move(int old, byte[] key, int hash, int room) {
+        int entry = arena.add(key, room);
+        arena.setState(entry, arena.state(old));
+        arena.setState(old, 0);
+        waste += arena.size(old);
+        int i = hash & (slots.length - 1);
+        while ((int) slots[i] != old) { i = (i + 1) & (slots.length - 1); }
+        slots[i] = slotOf(hash, entry);
+        account();
+        return entry;
+    }
+
+    private void index(int hash, int entry) {
+        reserve(++entries);
+        place(slots, slotOf(hash, entry));
+    }
+
+    private void reserve(int count) {
+        if (count > slots.length / 8 * 5) {
+            long[] larger = new long[Integer.highestOneBit(count / 5 * 8 + 8) * 2];
+            for (long slot : slots) {
+                if (slot != 0) { place(larger, slot); }
+            }
+            slots = larger;
+        }
+    }
+
+    private void account() {
+        long now = arena.bytes() + (long) Long.BYTES * slots.length + orderBytes;
+        if (now != accounted) {
+            usage.add(now - accounted);
+            accounted = now;
+        }
+    }
+
+    private static void place(long[] table, long slot) {
+        int i = (int) (slot >>> 32) & (table.length - 1);
+        while (table[i] != 0) { i = (i + 1) & (table.length - 1); }
+        table[i] = slot;
+    }
+
+    private static long slotOf(int hash, int entry) { return (long) hash << 32 | Integer.toUnsignedLong(entry); }
+
+    private static long mix(long word) { return Math.multiplyHigh(word, MULTIPLIER) ^ (word * MULTIPLIER); }
+}

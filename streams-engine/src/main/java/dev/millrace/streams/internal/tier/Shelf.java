@@ -1,0 +1,205 @@
+package dev.millrace.streams.internal.tier;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+/**
+ * One store's column family. A key is the segment's id, with its sign flipped, and then the store's key; a value is the
+ * timestamp and then the store's value. Two one-byte keys, which sort before all others, hold the store's notes.
+ *
+ * <p>RocksDB makes a family's writes durable in order, so a note that is written after some data vouches for it.
+ */
+public final class Shelf {
+    private static final byte[] CHECKPOINT = {0};
+    private static final byte[] PENDING = {1};
+    private static final int BATCH_BYTES = 1 << 20;
+    private static final byte[] EMPTY = {};
+
+    private final Disk disk;
+    private final String name;
+    private long clearedBelow = Long.MIN_VALUE;
+
+    Shelf(Disk disk, String name) { this.disk = disk; this.name = name; }
+
+    public boolean exists() { return disk.has(name); }
+
+    public void wipe() { disk.drop(name); }
+
+    /** What the last {@link #write} noted, or null. */
+    public byte @Nullable [] checkpoint() { return exists() ? disk.call(name, (db, family) -> db.get(family, CHECKPOINT)) : null; }
+
+    /**
+     * Writes the entries and then the note, and starts to flush them.
+     *
+     * @param onlyCopy whether the store has no changelog, so that RocksDB's own log is needed
+     */
+    public void write(Frozen frozen, byte[] note, boolean onlyCopy) {
+        WriteOptions options = onlyCopy ? disk.rocks().logged : disk.rocks().unlogged;
+        disk.call(name, (db, family) -> {
+            try (WriteBatch batch = new WriteBatch(); FlushOptions flush = new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
+                Encoder encoder = new Encoder(frozen, family, batch);
+                frozen.drain((segment, entry) -> {
+                    if (encoder.add(segment, entry) > BATCH_BYTES) {
+                        db.write(options, batch);
+                        encoder.clear();
+                    }
+                });
+                encoder.finish(note);
+                db.write(options, batch);
+                db.flush(flush, family);
+                return batch;
+            }
+        });
+    }
+
+    /** Returns once everything written is in files. */
+    public void flush() {
+        if (exists()) {
+            disk.call(name, (db, family) -> {
+                try (FlushOptions flush = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+                    db.flush(flush, family);
+                    return flush;
+                }
+            });
+        }
+    }
+
+    /** Puts the entries and the note on disk, durably but not yet in force, under a label that says when they count. */
+    public void writePending(Frozen frozen, byte[] note, byte[] label) {
+        WriteOptions options = disk.rocks().synced;
+        disk.call(name, (db, family) -> {
+            try (WriteBatch batch = new WriteBatch()) {
+                Encoder encoder = new Encoder(frozen, family, batch);
+                frozen.drain(encoder::add);
+                encoder.finish(note);
+                batch.delete(family, PENDING);
+                byte[] data = batch.data();
+                db.put(family, options, PENDING, ByteBuffer.allocate(Integer.BYTES + label.length + data.length).putInt(label.length).put(label).put(data).array());
+                return batch;
+            }
+        });
+    }
+
+    /** Puts the pending batch, if there is one, into force or drops it. */
+    public void resolvePending(Predicate<ByteBuffer> labelCounts) {
+        if (!exists()) { return; }
+        WriteOptions options = disk.rocks().logged;
+        disk.call(name, (db, family) -> {
+            byte[] pending = db.get(family, PENDING);
+            if (pending == null) { return false; }
+            int labelLength = ByteBuffer.wrap(pending).getInt();
+            if (!labelCounts.test(ByteBuffer.wrap(pending, Integer.BYTES, labelLength))) {
+                db.delete(family, disk.rocks().synced, PENDING);
+                return false;
+            }
+            try (WriteBatch batch = new WriteBatch(Arrays.copyOfRange(pending, Integer.BYTES + labelLength, pending.length))) {
+                db.write(options, batch);
+                return true;
+            }
+        });
+    }
+
+    @Nullable Stored get(long segment, byte[] key) {
+        byte[] value = disk.call(name, (db, family) -> db.get(family, diskKey(segment, key)));
+        return value == null ? null : stored(key, value);
+    }
+
+    List<Stored> page(long segment, byte[] low, byte @Nullable [] high, boolean reverse, int limit) {
+        return disk.call(name, (db, family) -> {
+            byte[] end = high != null ? diskKey(segment, high) : diskKey(segment + 1, EMPTY);
+            try (Slice lower = new Slice(diskKey(segment, low));
+                    Slice upper = new Slice(end);
+                    ReadOptions bounds = new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+                    RocksIterator rows = db.newIterator(family, bounds)) {
+                List<Stored> page = new ArrayList<>();
+                if (reverse) { rows.seekToLast(); } else { rows.seekToFirst(); }
+                while (rows.isValid() && page.size() < limit) {
+                    byte[] key = rows.key();
+                    page.add(stored(Arrays.copyOfRange(key, Long.BYTES, key.length), rows.value()));
+                    if (reverse) { rows.prev(); } else { rows.next(); }
+                }
+                rows.status();
+                return page;
+            }
+        });
+    }
+
+    List<Long> segments() {
+        if (!exists()) { return List.of(); }
+        return disk.call(name, (db, family) -> {
+            try (RocksIterator rows = db.newIterator(family)) {
+                List<Long> ids = new ArrayList<>();
+                for (rows.seek(Range.after(PENDING)); rows.isValid(); rows.seek(diskKey(ids.get(ids.size() - 1) + 1, EMPTY))) {
+                    ids.add(ByteBuffer.wrap(rows.key()).getLong() ^ Long.MIN_VALUE);
+                }
+                rows.status();
+                return ids;
+            }
+        });
+    }
+
+    long approximateSize() {
+        return exists() ? disk.call(name, (db, family) -> db.getLongProperty(family, "rocksdb.estimate-num-keys")) : 0;
+    }
+
+    private static byte[] diskKey(long segment, byte[] key) {
+        return ByteBuffer.allocate(Long.BYTES + key.length).putLong(segment ^ Long.MIN_VALUE).put(key).array();
+    }
+
+    private static Stored stored(byte[] key, byte[] value) {
+        return new Stored(key, Arrays.copyOfRange(value, Long.BYTES, value.length), ByteBuffer.wrap(value).getLong());
+    }
+
+    /** Fills a batch through direct buffers, which JNI reads without a copy. */
+    private final class Encoder {
+        private final Frozen frozen;
+        private final ColumnFamilyHandle family;
+        private final WriteBatch batch;
+        private ByteBuffer key = ByteBuffer.allocateDirect(256);
+        private ByteBuffer value = ByteBuffer.allocateDirect(1024);
+        private long bytes;
+
+        Encoder(Frozen frozen, ColumnFamilyHandle family, WriteBatch batch) { this.frozen = frozen; this.family = family; this.batch = batch; }
+
+        /** Returns the size of the batch so far. */
+        long add(long segment, int entry) throws org.rocksdb.RocksDBException {
+            Arena arena = frozen.arena;
+            key = emptied(key, arena.keyLength(entry)).putLong(segment ^ Long.MIN_VALUE);
+            arena.putKey(entry, key);
+            if (arena.valueLength(entry) < 0) {
+                batch.delete(family, key.flip());
+            } else {
+                value = emptied(value, arena.valueLength(entry)).putLong(arena.timestamp(entry));
+                arena.putValue(entry, value);
+                batch.put(family, key.flip(), value.flip());
+            }
+            bytes += arena.size(entry);
+            return bytes;
+        }
+
+        void clear() { batch.clear(); bytes = 0; }
+
+        void finish(byte[] note) throws RocksDBException {
+            if (frozen.floor > clearedBelow) {
+                batch.deleteRange(family, Range.after(PENDING), diskKey(frozen.floor, EMPTY));
+                clearedBelow = frozen.floor;
+            }
+            batch.put(family, CHECKPOINT, note);
+        }
+
+        private static ByteBuffer emptied(ByteBuffer buffer, int length) {
+            return buffer.capacity() >= Long.BYTES + length ? buffer.clear() : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
+        }
+    }
+}

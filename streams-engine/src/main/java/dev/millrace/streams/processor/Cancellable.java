@@ -1,0 +1,8 @@
+package dev.millrace.streams.processor;
+
+/** A scheduled punctuator. */
+@FunctionalInterface
+public interface Cancellable {
+    /** Stops further calls. */
+    void cancel();
+}
