@@ -1,5 +1,6 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.runtime.Instance;

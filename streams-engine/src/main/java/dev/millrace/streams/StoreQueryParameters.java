@@ -1,5 +1,6 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.state.QueryableStoreType;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 /** Says which local store to query, and how. Each change gives a new object. */

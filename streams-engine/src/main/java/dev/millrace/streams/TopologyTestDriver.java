@@ -1,5 +1,11 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.internal.state.PlainViews;
+import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.TimestampedKeyValueStore;
+import dev.millrace.streams.state.TimestampedWindowStore;
+import dev.millrace.streams.state.ValueAndTimestamp;
+import dev.millrace.streams.state.WindowStore;
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.driver.Driver;
 import dev.millrace.streams.processor.StateStore;

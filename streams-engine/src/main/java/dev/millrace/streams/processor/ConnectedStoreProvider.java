@@ -1,5 +1,6 @@
 package dev.millrace.streams.processor;
 
+import dev.millrace.streams.state.StoreBuilder;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 /** Lets a processor's supplier bring the stores that the processor needs. */

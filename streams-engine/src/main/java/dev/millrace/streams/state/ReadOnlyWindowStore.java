@@ -1,5 +1,6 @@
 package dev.millrace.streams.state;
 
+import dev.millrace.streams.kstream.Windowed;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 /** Reads a window store. Times select windows by their start, both bounds included; a null key leaves that end open. */

@@ -1,5 +1,6 @@
 package dev.millrace.streams.state;
 
+import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.processor.StateStore;
 import java.time.Instant;

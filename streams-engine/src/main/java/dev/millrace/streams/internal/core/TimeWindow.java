@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.core;
 
+import dev.millrace.streams.kstream.Window;
 /** A window that holds its start and not its end. */
 public final class TimeWindow extends Window {
     public TimeWindow(long startMs, long endMs) { super(startMs, endMs); }

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.driver;
 
+import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.plan.Plan;

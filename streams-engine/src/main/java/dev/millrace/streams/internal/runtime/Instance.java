@@ -250,7 +250,7 @@ public final class Instance {
 
     private void shutDown(State pending, State end, GroupMembershipOperation membership) {
         if (lifecycle.moveTo(pending)) {
-            new Closer(end, membership).start();
+            new Closer(() -> lifecycle.moveTo(end), membership).start();
         }
     }
 
@@ -269,12 +269,12 @@ public final class Instance {
 
     /** Closes the instance from outside the workers, so that a blocked one cannot hold a caller past its deadline. */
     private final class Closer extends Thread {
-        private final State end;
+        private final Runnable finish;
         private final GroupMembershipOperation membership;
 
-        Closer(State end, GroupMembershipOperation membership) {
+        Closer(Runnable finish, GroupMembershipOperation membership) {
             super(clientId + "-closer");
-            this.end = end;
+            this.finish = finish;
             this.membership = membership;
         }
 
@@ -298,8 +298,7 @@ public final class Instance {
                 Thread.currentThread().interrupt();
             } finally {
                 release();
-                lifecycle.moveTo(end);
-                closed.countDown();
+                finish.run(); closed.countDown();
             }
         }
     }

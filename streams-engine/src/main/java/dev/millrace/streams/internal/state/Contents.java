@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.state;
 
+import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.Codec;

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.state;
 
+import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.ReadOnlyWindowStore;

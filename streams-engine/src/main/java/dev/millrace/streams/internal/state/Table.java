@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.state;
 
+import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.core.TimeWindow;

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.state;
 
+import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Nulls;
