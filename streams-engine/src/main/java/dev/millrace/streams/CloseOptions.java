@@ -1,9 +1,11 @@
 package dev.millrace.streams;
 
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /** How an application closes. By default it waits as long as that takes. */
 public class CloseOptions {
     private Duration timeout = Duration.ofMillis(Long.MAX_VALUE);
@@ -22,10 +24,14 @@ public class CloseOptions {
     private CloseOptions() {}
 
     /** Options that wait at most this long. */
-    public static CloseOptions timeout(@Nullable Duration timeout) { return new CloseOptions().withTimeout(timeout); }
+    public static CloseOptions timeout(@Nullable Duration timeout) {
+        return new CloseOptions().withTimeout(timeout);
+    }
 
     /** How long to wait. */
-    public Duration timeout() { return timeout; }
+    public Duration timeout() {
+        return timeout;
+    }
 
     /** Options that treat the group in this way. */
     public static CloseOptions groupMembershipOperation(GroupMembershipOperation operation) {
@@ -33,7 +39,9 @@ public class CloseOptions {
     }
 
     /** How the group is treated. */
-    public GroupMembershipOperation groupMembershipOperation() { return operation; }
+    public GroupMembershipOperation groupMembershipOperation() {
+        return operation;
+    }
 
     /** Sets how long to wait; null for no limit. */
     public CloseOptions withTimeout(@Nullable Duration timeout) {

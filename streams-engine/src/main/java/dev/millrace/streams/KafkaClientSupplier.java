@@ -2,12 +2,15 @@ package dev.millrace.streams;
 
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+
 /** Makes the Kafka clients that an application uses, so that they can be wrapped or replaced. The engine closes them. */
 public interface KafkaClientSupplier {
     /** The client that checks and creates topics. */
-    default Admin getAdmin(Map<String, Object> config) { return Admin.create(config); }
+    default Admin getAdmin(Map<String, Object> config) {
+        return Admin.create(config);
+    }
 
     /** A thread's producer. */
     Producer<byte[], byte[]> getProducer(Map<String, Object> config);

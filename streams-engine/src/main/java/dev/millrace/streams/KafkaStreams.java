@@ -1,5 +1,7 @@
 package dev.millrace.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.internal.core.Durations;
@@ -11,7 +13,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One running instance of an application. Instances with the same {@code application.id} share the work.
  *
@@ -29,21 +31,37 @@ public class KafkaStreams implements AutoCloseable {
 
     /** An instance's life. It restores in {@link #REBALANCING}; {@link #NOT_RUNNING} and {@link #ERROR} are final. */
     public enum State {
-        CREATED, REBALANCING, RUNNING, PENDING_SHUTDOWN, NOT_RUNNING, PENDING_ERROR, ERROR;
+        CREATED,
+        REBALANCING,
+        RUNNING,
+        PENDING_SHUTDOWN,
+        NOT_RUNNING,
+        PENDING_ERROR,
+        ERROR;
         /** Whether {@code start} has not been called. */
-        public boolean hasNotStarted() { return this == CREATED; }
+        public boolean hasNotStarted() {
+            return this == CREATED;
+        }
 
         /** Whether the instance is at work. */
-        public boolean isRunningOrRebalancing() { return this == RUNNING || this == REBALANCING; }
+        public boolean isRunningOrRebalancing() {
+            return this == RUNNING || this == REBALANCING;
+        }
 
         /** Whether it is closing. */
-        public boolean isShuttingDown() { return this == PENDING_SHUTDOWN || this == PENDING_ERROR; }
+        public boolean isShuttingDown() {
+            return this == PENDING_SHUTDOWN || this == PENDING_ERROR;
+        }
 
         /** Whether it has closed. */
-        public boolean hasCompletedShutdown() { return this == NOT_RUNNING || this == ERROR; }
+        public boolean hasCompletedShutdown() {
+            return this == NOT_RUNNING || this == ERROR;
+        }
 
         /** Whether it is closing or has closed. */
-        public boolean hasStartedOrFinishedShuttingDown() { return isShuttingDown() || hasCompletedShutdown(); }
+        public boolean hasStartedOrFinishedShuttingDown() {
+            return isShuttingDown() || hasCompletedShutdown();
+        }
 
         /** Whether the other state may follow this one. */
         public boolean isValidTransition(State next) {
@@ -66,50 +84,79 @@ public class KafkaStreams implements AutoCloseable {
     }
 
     /** Prepares an instance. */
-    public KafkaStreams(Topology topology, Properties properties) { this(topology, new StreamsConfig(properties)); }
+    public KafkaStreams(Topology topology, Properties properties) {
+        this(topology, new StreamsConfig(properties));
+    }
 
     /** Prepares an instance whose Kafka clients come from the supplier. */
-    public KafkaStreams(Topology topology, Properties properties, KafkaClientSupplier clients) { this(topology, new StreamsConfig(properties), clients); }
+    public KafkaStreams(Topology topology, Properties properties, KafkaClientSupplier clients) {
+        this(topology, new StreamsConfig(properties), clients);
+    }
 
     /** Prepares an instance that reads this clock. */
-    public KafkaStreams(Topology topology, Properties properties, Time time) { this(topology, new StreamsConfig(properties), time); }
+    public KafkaStreams(Topology topology, Properties properties, Time time) {
+        this(topology, new StreamsConfig(properties), time);
+    }
 
     /** Prepares an instance with both. */
-    public KafkaStreams(Topology topology, Properties properties, KafkaClientSupplier clients, Time time) { this(topology, new StreamsConfig(properties), clients, time); }
+    public KafkaStreams(Topology topology, Properties properties, KafkaClientSupplier clients, Time time) {
+        this(topology, new StreamsConfig(properties), clients, time);
+    }
 
     /** Prepares an instance. */
-    public KafkaStreams(Topology topology, StreamsConfig config) { this(topology, config, Time.SYSTEM); }
+    public KafkaStreams(Topology topology, StreamsConfig config) {
+        this(topology, config, Time.SYSTEM);
+    }
 
     /** Prepares an instance whose Kafka clients come from the supplier. */
-    public KafkaStreams(Topology topology, StreamsConfig config, KafkaClientSupplier clients) { this(topology, config, clients, Time.SYSTEM); }
+    public KafkaStreams(Topology topology, StreamsConfig config, KafkaClientSupplier clients) {
+        this(topology, config, clients, Time.SYSTEM);
+    }
 
     /** Prepares an instance that reads this clock. */
-    public KafkaStreams(Topology topology, StreamsConfig config, Time time) { this(topology, config, config.getKafkaClientSupplier(), time); }
+    public KafkaStreams(Topology topology, StreamsConfig config, Time time) {
+        this(topology, config, config.getKafkaClientSupplier(), time);
+    }
 
     private KafkaStreams(Topology topology, StreamsConfig config, KafkaClientSupplier clients, Time time) {
         this.instance = new Instance(() -> topology.plan(config), config, clients, time);
     }
 
     /** The current state. */
-    public State state() { return instance.state(); }
+    public State state() {
+        return instance.state();
+    }
 
     /** Sets the listener, before {@link #start}. */
-    public void setStateListener(@Nullable StateListener listener) { instance.setStateListener(listener); }
+    public void setStateListener(@Nullable StateListener listener) {
+        instance.setStateListener(listener);
+    }
 
     /** Sets the handler, before {@link #start}. Without one, a failure stops the instance. */
-    public void setUncaughtExceptionHandler(StreamsUncaughtExceptionHandler handler) { instance.setExceptionHandler(handler); }
+    public void setUncaughtExceptionHandler(StreamsUncaughtExceptionHandler handler) {
+        instance.setExceptionHandler(handler);
+    }
 
     /** Sets the listener for the restores of all stores, before {@link #start}. */
-    public void setGlobalStateRestoreListener(@Nullable StateRestoreListener listener) { instance.setRestoreListener(listener); }
+    public void setGlobalStateRestoreListener(@Nullable StateRestoreListener listener) {
+        instance.setRestoreListener(listener);
+    }
 
     /** Starts the threads and returns. It can be called once. */
-    public void start() { instance.start(); }
+    public void start() {
+        instance.start();
+    }
 
     /** Commits, checkpoints, leaves the group and waits until all of that is done. */
-    @Override public void close() { close(CloseOptions.timeout(null)); }
+    @Override
+    public void close() {
+        close(CloseOptions.timeout(null));
+    }
 
     /** As {@link #close()}, but waits at most this long, and says whether it was done. If not, it goes on in the background. */
-    public boolean close(Duration timeout) { return close(CloseOptions.timeout(requireNonNull(timeout, "timeout"))); }
+    public boolean close(Duration timeout) {
+        return close(CloseOptions.timeout(requireNonNull(timeout, "timeout")));
+    }
 
     /** As {@link #close(Duration)}, with a say in whether to leave the group. */
     public boolean close(CloseOptions options) {
@@ -118,17 +165,25 @@ public class KafkaStreams implements AutoCloseable {
     }
 
     /** Deletes this instance's local state, which the next start restores. Call it before starting or after closing. */
-    public void cleanUp() { instance.cleanUp(); }
+    public void cleanUp() {
+        instance.cleanUp();
+    }
 
     /**
      * Gives a read-only view of a store's local partitions. It follows them through rebalances, and sees writes that are
      * not yet committed. While it cannot answer in full it throws {@link InvalidStateStoreException}.
      */
-    public <T> T store(StoreQueryParameters<T> parameters) { return instance.store(parameters); }
+    public <T> T store(StoreQueryParameters<T> parameters) {
+        return instance.store(parameters);
+    }
 
     /** The live threads and their tasks. */
-    public Set<ThreadMetadata> metadataForLocalThreads() { return instance.threadMetadata(); }
+    public Set<ThreadMetadata> metadataForLocalThreads() {
+        return instance.threadMetadata();
+    }
 
     /** Threads, tasks, lag and rebalances. It answers from memory, also while the brokers are down. */
-    public StreamsStatus status() { return instance.status(); }
+    public StreamsStatus status() {
+        return instance.status();
+    }
 }

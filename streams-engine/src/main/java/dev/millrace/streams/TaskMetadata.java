@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
+
 /** A snapshot of one task. */
 public interface TaskMetadata {
     /** Its id. */

@@ -1,5 +1,7 @@
 package dev.millrace.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.driver.Driver;
@@ -11,7 +13,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Feeds one topic of a {@link TopologyTestDriver}. Each record is processed to the end before the call returns. */
 public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Object> {
     private final Driver driver;
@@ -21,7 +23,13 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
     private final Duration autoAdvance;
     private Instant now;
 
-    TestInputTopic(Driver driver, String topic, Serializer<K> keys, Serializer<V> values, Instant start, Duration autoAdvance) {
+    TestInputTopic(
+            Driver driver,
+            String topic,
+            Serializer<K> keys,
+            Serializer<V> values,
+            Instant start,
+            Duration autoAdvance) {
         Durations.millis(autoAdvance, "The time between records", 0);
         this.driver = driver;
         this.topic = requireNonNull(topic, "topic");
@@ -40,45 +48,80 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
     /** Sends a record. */
     public void pipeInput(TestRecord<K, V> record) {
         Instant time = record.getRecordTime();
-        if (time == null) { time = now; now = now.plus(autoAdvance); }
+        if (time == null) {
+            time = now;
+            now = now.plus(autoAdvance);
+        }
         Headers headers = new RecordHeaders(record.headers());
-        driver.pipe(topic, keys.serialize(topic, headers, record.key()), values.serialize(topic, headers, record.value()), time.toEpochMilli(), headers);
+        driver.pipe(
+                topic,
+                keys.serialize(topic, headers, record.key()),
+                values.serialize(topic, headers, record.value()),
+                time.toEpochMilli(),
+                headers);
     }
 
     /** Sends a value with a null key. */
-    public void pipeInput(V value) { pipeInput(new TestRecord<>(value)); }
+    public void pipeInput(V value) {
+        pipeInput(new TestRecord<>(value));
+    }
 
     /** Sends a key and a value. */
-    public void pipeInput(K key, V value) { pipeInput(new TestRecord<>(key, value)); }
+    public void pipeInput(K key, V value) {
+        pipeInput(new TestRecord<>(key, value));
+    }
 
     /** Sends a value with a null key, at this time. */
-    public void pipeInput(V value, Instant timestamp) { pipeInput(Nulls.allow(null), value, timestamp); }
+    public void pipeInput(V value, Instant timestamp) {
+        pipeInput(Nulls.allow(null), value, timestamp);
+    }
 
     /** Sends a key and a value at this time. */
-    public void pipeInput(K key, V value, long timestampMs) { pipeInput(new TestRecord<>(key, value, null, timestampMs)); }
+    public void pipeInput(K key, V value, long timestampMs) {
+        pipeInput(new TestRecord<>(key, value, null, timestampMs));
+    }
 
     /** Sends a key and a value at this time. */
-    public void pipeInput(K key, V value, Instant timestamp) { pipeInput(new TestRecord<>(key, value, timestamp)); }
+    public void pipeInput(K key, V value, Instant timestamp) {
+        pipeInput(new TestRecord<>(key, value, timestamp));
+    }
 
     /** Sends the records in order. */
-    public void pipeRecordList(List<? extends TestRecord<K, V>> records) { records.forEach(record -> pipeInput(record)); }
+    public void pipeRecordList(List<? extends TestRecord<K, V>> records) {
+        records.forEach(record -> pipeInput(record));
+    }
 
     /** Sends the pairs in order. */
-    public void pipeKeyValueList(List<KeyValue<K, V>> pairs) { pairs.forEach(pair -> pipeInput(pair.key, pair.value)); }
+    public void pipeKeyValueList(List<KeyValue<K, V>> pairs) {
+        pairs.forEach(pair -> pipeInput(pair.key, pair.value));
+    }
 
     /** Sends the pairs at even intervals from the start. */
     public void pipeKeyValueList(List<KeyValue<K, V>> pairs, Instant start, Duration advance) {
         Instant time = start;
-        for (KeyValue<K, V> pair : pairs) { pipeInput(pair.key, pair.value, time); time = time.plus(advance); }
+        for (KeyValue<K, V> pair : pairs) {
+            pipeInput(pair.key, pair.value, time);
+            time = time.plus(advance);
+        }
     }
 
     /** Sends the values in order, with null keys. */
-    public void pipeValueList(List<V> values) { values.forEach(value -> pipeInput(value)); }
+    public void pipeValueList(List<V> values) {
+        values.forEach(value -> pipeInput(value));
+    }
 
     /** Sends the values, with null keys, at even intervals from the start. */
     public void pipeValueList(List<V> values, Instant start, Duration advance) {
-        pipeKeyValueList(values.stream().map(value -> new KeyValue<K, V>(Nulls.allow(null), value)).toList(), start, advance);
+        pipeKeyValueList(
+                values.stream()
+                        .map(value -> new KeyValue<K, V>(Nulls.allow(null), value))
+                        .toList(),
+                start,
+                advance);
     }
 
-    @Override public String toString() { return "TestInputTopic[topic='" + topic + "']"; }
+    @Override
+    public String toString() {
+        return "TestInputTopic[topic='" + topic + "']";
+    }
 }

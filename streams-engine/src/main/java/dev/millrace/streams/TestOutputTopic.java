@@ -1,5 +1,7 @@
 package dev.millrace.streams;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.internal.driver.Driver;
 import dev.millrace.streams.test.TestRecord;
 import java.util.ArrayList;
@@ -14,7 +16,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Reads what a {@link TopologyTestDriver} has written to one topic. Reading a record removes it. */
 public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Object> {
     private final String topic;
@@ -30,7 +32,9 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
     }
 
     /** The next record's value. */
-    public V readValue() { return readRecord().value(); }
+    public V readValue() {
+        return readRecord().value();
+    }
 
     /** The next record's key and value. */
     public KeyValue<K, V> readKeyValue() {
@@ -45,41 +49,65 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
      */
     public TestRecord<K, V> readRecord() {
         ConsumerRecord<byte[], byte[]> raw = records.poll();
-        if (raw == null) { throw new NoSuchElementException("The topic \"" + topic + "\" has no record left to read."); }
+        if (raw == null) {
+            throw new NoSuchElementException("The topic \"" + topic + "\" has no record left to read.");
+        }
         Headers headers = new RecordHeaders(raw.headers());
-        return new TestRecord<>(keys.deserialize(topic, headers, raw.key()), values.deserialize(topic, headers, raw.value()), headers, raw.timestamp());
+        return new TestRecord<>(
+                keys.deserialize(topic, headers, raw.key()),
+                values.deserialize(topic, headers, raw.value()),
+                headers,
+                raw.timestamp());
     }
 
     /** All records that are left. */
-    public List<TestRecord<K, V>> readRecordsToList() { return drain(this::readRecord); }
+    public List<TestRecord<K, V>> readRecordsToList() {
+        return drain(this::readRecord);
+    }
 
     /** Each key's last value, which may be null. A null key is refused. */
     public Map<K, V> readKeyValuesToMap() {
         Map<K, V> last = new HashMap<>();
         for (KeyValue<K, V> pair : readKeyValuesToList()) {
-            if (pair.key == null) { throw new IllegalStateException("The topic \"" + topic + "\" has a record with a null key. Read it as a list."); }
+            if (pair.key == null) {
+                throw new IllegalStateException(
+                        "The topic \"" + topic + "\" has a record with a null key. Read it as a list.");
+            }
             last.put(pair.key, pair.value);
         }
         return last;
     }
 
     /** All keys and values that are left. */
-    public List<KeyValue<K, V>> readKeyValuesToList() { return drain(this::readKeyValue); }
+    public List<KeyValue<K, V>> readKeyValuesToList() {
+        return drain(this::readKeyValue);
+    }
 
     /** All values that are left. */
-    public List<V> readValuesToList() { return drain(this::readValue); }
+    public List<V> readValuesToList() {
+        return drain(this::readValue);
+    }
 
     /** How many records are left. */
-    public final long getQueueSize() { return records.size(); }
+    public final long getQueueSize() {
+        return records.size();
+    }
 
     /** Whether none is left. */
-    public final boolean isEmpty() { return records.isEmpty(); }
+    public final boolean isEmpty() {
+        return records.isEmpty();
+    }
 
-    @Override public String toString() { return "TestOutputTopic[topic='" + topic + "', size=" + records.size() + "]"; }
+    @Override
+    public String toString() {
+        return "TestOutputTopic[topic='" + topic + "', size=" + records.size() + "]";
+    }
 
     private <T extends @Nullable Object> List<T> drain(Supplier<T> next) {
         List<T> all = new ArrayList<>(records.size());
-        while (!records.isEmpty()) { all.add(next.get()); }
+        while (!records.isEmpty()) {
+            all.add(next.get());
+        }
         return all;
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.streams;
 
 import java.util.Set;
+
 /** A snapshot of one processing thread. */
 public interface ThreadMetadata {
     /** Its state, such as {@code RUNNING}. */

@@ -1,6 +1,7 @@
 package dev.millrace.streams.processor;
 
 import java.io.IOException;
+
 /** Runs after a store is committed. */
 @FunctionalInterface
 public interface CommitCallback {

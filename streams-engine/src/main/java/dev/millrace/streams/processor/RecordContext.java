@@ -2,10 +2,12 @@ package dev.millrace.streams.processor;
 
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
+
 /** What is known about the record in hand. During a punctuation the topic is null, and the partition and offset are -1. */
 public interface RecordContext {
     /** The topic that it was read from. */
-    @Nullable String topic();
+    @Nullable
+    String topic();
 
     /** The partition that it was read from. */
     int partition();

@@ -1,6 +1,7 @@
 package dev.millrace.streams.processor;
 
 import org.jspecify.annotations.Nullable;
+
 /** Takes a changelog's records, oldest first. */
 @FunctionalInterface
 public interface StateRestoreCallback {

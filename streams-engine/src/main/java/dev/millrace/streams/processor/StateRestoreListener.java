@@ -1,6 +1,7 @@
 package dev.millrace.streams.processor;
 
 import org.apache.kafka.common.TopicPartition;
+
 /** Hears how restores go. Every thread calls the same listener, so it must be thread-safe. */
 public interface StateRestoreListener {
     /** A store begins to replay its changelog from one offset up to, and not including, the other. */

@@ -2,6 +2,7 @@ package dev.millrace.streams.processor;
 
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
+
 /** State that belongs to one task. The engine opens, commits and closes it; a processor only reads and writes. */
 public interface StateStore {
     /** Its name, unique in the topology. */
@@ -14,7 +15,9 @@ public interface StateStore {
     default void flush() {}
 
     /** Makes all writes so far durable. They reflect the changelog up to and including these offsets. */
-    default void commit(Map<TopicPartition, Long> changelogOffsets) { flush(); }
+    default void commit(Map<TopicPartition, Long> changelogOffsets) {
+        flush();
+    }
 
     /** Releases what the store holds. It may be called twice. */
     void close();

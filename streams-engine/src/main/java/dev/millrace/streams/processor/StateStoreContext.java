@@ -6,6 +6,7 @@ import java.io.File;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.serialization.Serde;
+
 /** What a task offers to a store as it opens. */
 public interface StateStoreContext {
     /** The application's id. */

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
+
 /** Chooses the partitions that a record is written to. It should keep no state, since tasks share it. */
 @FunctionalInterface
 public interface StreamPartitioner<K extends @Nullable Object, V extends @Nullable Object> {

@@ -1,6 +1,7 @@
 package dev.millrace.streams.processor;
 
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+
 /** Gives each input record its event time. */
 @FunctionalInterface
 public interface TimestampExtractor {

@@ -12,19 +12,29 @@ public final class BuiltInDslStoreSuppliers {
 
     /** Makes persistent stores. */
     public static class RocksDBDslStoreSuppliers implements DslStoreSuppliers {
-        @Override public KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params) { return Stores.persistentKeyValueStore(params.name()); }
+        @Override
+        public KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params) {
+            return Stores.persistentKeyValueStore(params.name());
+        }
 
-        @Override public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
-            return Stores.persistentWindowStore(params.name(), params.retentionPeriod(), params.windowSize(), params.retainDuplicates());
+        @Override
+        public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
+            return Stores.persistentWindowStore(
+                    params.name(), params.retentionPeriod(), params.windowSize(), params.retainDuplicates());
         }
     }
 
     /** Makes stores in memory. */
     public static class InMemoryDslStoreSuppliers implements DslStoreSuppliers {
-        @Override public KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params) { return Stores.inMemoryKeyValueStore(params.name()); }
+        @Override
+        public KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params) {
+            return Stores.inMemoryKeyValueStore(params.name());
+        }
 
-        @Override public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
-            return Stores.inMemoryWindowStore(params.name(), params.retentionPeriod(), params.windowSize(), params.retainDuplicates());
+        @Override
+        public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
+            return Stores.inMemoryWindowStore(
+                    params.name(), params.retentionPeriod(), params.windowSize(), params.retainDuplicates());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.streams.state;
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.processor.StateStore;
 import java.util.List;
+
 /** Finds the local partitions of a store, as they are at each call. */
 @FunctionalInterface
 public interface StateStoreProvider {

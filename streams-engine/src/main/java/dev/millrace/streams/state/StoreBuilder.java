@@ -2,6 +2,7 @@ package dev.millrace.streams.state;
 
 import dev.millrace.streams.processor.StateStore;
 import java.util.Map;
+
 /** Describes a store to a topology. Logging is on and caching is off, until set otherwise. */
 public interface StoreBuilder<T extends StateStore> {
     /** Lets a table's updates to one key be merged between commits. Every store has a memory tier either way. */

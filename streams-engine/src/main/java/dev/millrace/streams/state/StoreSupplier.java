@@ -1,6 +1,7 @@
 package dev.millrace.streams.state;
 
 import dev.millrace.streams.processor.StateStore;
+
 /** Says where a store keeps its bytes. {@link Stores} makes them. */
 public interface StoreSupplier<T extends StateStore> {
     /** The store's name. */

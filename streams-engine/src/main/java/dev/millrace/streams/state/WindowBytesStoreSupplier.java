@@ -1,6 +1,7 @@
 package dev.millrace.streams.state;
 
 import org.apache.kafka.common.utils.Bytes;
+
 /** Says where a window store keeps its bytes, and for how long. */
 public interface WindowBytesStoreSupplier extends StoreSupplier<WindowStore<Bytes, byte[]>> {
     /** The span of window starts that expire together. */

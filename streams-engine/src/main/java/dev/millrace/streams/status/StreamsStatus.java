@@ -2,6 +2,7 @@ package dev.millrace.streams.status;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * An instance as its threads last published it.
  *
@@ -10,5 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param ready whether its first assignment has ever run
  * @param rebalances the latest, oldest first
  */
-public record StreamsStatus(String applicationId, String state, @Nullable String reason, String guarantee, boolean ready,
-        List<ThreadStatus> threads, List<TaskStatus> tasks, List<Rebalance> rebalances) {}
+public record StreamsStatus(
+        String applicationId,
+        String state,
+        @Nullable String reason,
+        String guarantee,
+        boolean ready,
+        List<ThreadStatus> threads,
+        List<TaskStatus> tasks,
+        List<Rebalance> rebalances) {}

@@ -3,6 +3,7 @@ package dev.millrace.streams.status;
 import dev.millrace.streams.processor.TaskId;
 import java.time.Duration;
 import java.util.List;
+
 /**
  * One processing thread.
  *

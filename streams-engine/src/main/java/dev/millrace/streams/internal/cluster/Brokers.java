@@ -1,6 +1,5 @@
 package dev.millrace.streams.internal.cluster;
 
-import dev.millrace.streams.internal.state.Changelog;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -124,7 +123,8 @@ public final class Brokers implements AutoCloseable {
         return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
     }
 
-    private CompletableFuture<Map<TopicPartition, Long>> offsets(Set<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+    private CompletableFuture<Map<TopicPartition, Long>> offsets(
+            Set<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
         return admin().listOffsets(
                         partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
                         new ListOffsetsOptions(isolation).timeoutMs(TIMEOUT_MS))

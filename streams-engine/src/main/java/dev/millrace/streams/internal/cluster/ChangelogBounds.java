@@ -34,10 +34,12 @@ public final class ChangelogBounds {
                 bounds.put(
                         partition,
                         new Changelog.Bounds(
-                                Objects.requireNonNull(found.get(partition.topic())).topicId(),
+                                Objects.requireNonNull(found.get(partition.topic()))
+                                        .topicId(),
                                 Objects.requireNonNull(start.get(partition)),
                                 Objects.requireNonNull(end.get(partition)),
-                                Objects.requireNonNull(topics.tombstoneRetentionMs().get(partition.topic()))));
+                                Objects.requireNonNull(
+                                        topics.tombstoneRetentionMs().get(partition.topic()))));
             }
             return bounds;
         }));

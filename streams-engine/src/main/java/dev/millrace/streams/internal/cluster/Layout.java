@@ -30,7 +30,9 @@ public final class Layout {
     Layout(Plan plan, Map<String, Integer> inputs) {
         this.plan = plan;
         this.partitions = new HashMap<>(inputs);
-        plan.repartitionTopics().values().forEach(topic -> topic.partitions().ifPresent(n -> partitions.put(topic.name(), n)));
+        plan.repartitionTopics()
+                .values()
+                .forEach(topic -> topic.partitions().ifPresent(n -> partitions.put(topic.name(), n)));
         plan.copartitionGroups().forEach(this::pin);
         Set<String> pinned = Set.copyOf(partitions.keySet());
         // Counts only grow, and never past the widest input, so this ends.
@@ -39,7 +41,8 @@ public final class Layout {
             before = Map.copyOf(partitions);
             spread(pinned);
         } while (!before.equals(partitions));
-        plan.copartitionGroups().forEach(group -> requireEqual(group.stream().sorted().toList()));
+        plan.copartitionGroups()
+                .forEach(group -> requireEqual(group.stream().sorted().toList()));
     }
 
     public int partitionsOf(String topic) {
@@ -57,7 +60,8 @@ public final class Layout {
 
     /** Gives a group's repartition topics the count of those members whose count cannot change. */
     private void pin(Set<String> group) {
-        List<String> given = group.stream().filter(partitions::containsKey).sorted().toList();
+        List<String> given =
+                group.stream().filter(partitions::containsKey).sorted().toList();
         requireEqual(given);
         if (!given.isEmpty()) {
             group.forEach(topic -> partitions.put(topic, partitionsOf(given.get(0))));

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
@@ -55,10 +54,11 @@ public final class TopicSetup {
     public Topics run() {
         Layout layout = new Layout(plan, inputs());
         List<NewTopic> internal = internalTopics(layout);
-        Map<String, Integer> written = partitionCounts(
-                sinkTopics(internal.stream().map(NewTopic::name).toList()));
-        List<NewTopic> missing =
-                internal.stream().filter(topic -> !written.containsKey(topic.name())).toList();
+        Map<String, Integer> written =
+                partitionCounts(sinkTopics(internal.stream().map(NewTopic::name).toList()));
+        List<NewTopic> missing = internal.stream()
+                .filter(topic -> !written.containsKey(topic.name()))
+                .toList();
         internal.forEach(topic -> checkPartitions(topic, written.getOrDefault(topic.name(), topic.numPartitions())));
         create(missing);
         missing.forEach(topic -> written.put(topic.name(), topic.numPartitions()));
@@ -89,10 +89,11 @@ public final class TopicSetup {
         Set<String> gone = new TreeSet<>(made);
         gone.removeAll(brokers.describe(made).keySet());
         if (!gone.isEmpty()) {
-            throw new StreamsException(("The internal topics %s were deleted while the application ran, and what they held"
-                            + " is lost. Use Kafka's application reset tool to process the input again, or restart to go"
-                            + " on without it.")
-                    .formatted(gone));
+            throw new StreamsException(
+                    ("The internal topics %s were deleted while the application ran, and what they held"
+                                    + " is lost. Use Kafka's application reset tool to process the input again, or restart to go"
+                                    + " on without it.")
+                            .formatted(gone));
         }
     }
 
@@ -166,7 +167,9 @@ public final class TopicSetup {
         config.originalsWithPrefix(StreamsConfig.TOPIC_PREFIX)
                 .forEach((key, value) -> repartition.put(key, value.toString()));
         List<NewTopic> topics = new ArrayList<>();
-        plan.repartitionTopics().keySet().forEach(name -> topics.add(newTopic(name, layout.partitionsOf(name), repartition)));
+        plan.repartitionTopics()
+                .keySet()
+                .forEach(name -> topics.add(newTopic(name, layout.partitionsOf(name), repartition)));
         for (Subtopology subtopology : plan.subtopologies()) {
             subtopology.stores().stream()
                     .filter(StoreSpec::logged)
@@ -204,15 +207,18 @@ public final class TopicSetup {
                         e);
             }
         });
-        LOG.info("Created the internal topics {}", topics.stream().map(NewTopic::name).toList());
+        LOG.info(
+                "Created the internal topics {}",
+                topics.stream().map(NewTopic::name).toList());
     }
 
     private static void checkPartitions(NewTopic topic, int actual) {
         if (actual != topic.numPartitions()) {
-            throw new StreamsException(("The internal topic \"%s\" has %d partitions, but the source topics call for %d,"
-                            + " so keys would not meet their state. Go back to source topics of the old size, or start"
-                            + " afresh with Kafka's application reset tool or a new application.id.")
-                    .formatted(topic.name(), actual, topic.numPartitions()));
+            throw new StreamsException(
+                    ("The internal topic \"%s\" has %d partitions, but the source topics call for %d,"
+                                    + " so keys would not meet their state. Go back to source topics of the old size, or start"
+                                    + " afresh with Kafka's application reset tool or a new application.id.")
+                            .formatted(topic.name(), actual, topic.numPartitions()));
         }
     }
 
@@ -222,7 +228,8 @@ public final class TopicSetup {
         String found = actual.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, expected);
         boolean keepsForEver = "-1".equals(actual.get(TopicConfig.RETENTION_MS_CONFIG))
                 && "-1".equals(actual.get(TopicConfig.RETENTION_BYTES_CONFIG));
-        boolean compacts = adds(found, expected, TopicConfig.CLEANUP_POLICY_COMPACT) && topic.name().endsWith("-repartition");
+        boolean compacts = adds(found, expected, TopicConfig.CLEANUP_POLICY_COMPACT)
+                && topic.name().endsWith("-repartition");
         boolean expires = adds(found, expected, TopicConfig.CLEANUP_POLICY_DELETE) && !keepsForEver;
         if (compacts || (expires && !found.contains(TopicConfig.CLEANUP_POLICY_COMPACT))) {
             throw new Obstacle(("The internal topic \"%s\" has cleanup.policy=%s, under which the broker would drop"

@@ -32,9 +32,17 @@ public final class InFlight {
         this.rawValue = null;
     }
 
-    public void set(InFlight other) { set(other.partition, other.offset, other.timestamp, other.headers); rawKey = other.rawKey; rawValue = other.rawValue; }
+    public void set(InFlight other) {
+        set(other.partition, other.offset, other.timestamp, other.headers);
+        rawKey = other.rawKey;
+        rawValue = other.rawValue;
+    }
 
-    public InFlight copy() { InFlight copy = new InFlight(); copy.set(this); return copy; }
+    public InFlight copy() {
+        InFlight copy = new InFlight();
+        copy.set(this);
+        return copy;
+    }
 
     private static Headers readOnly() {
         RecordHeaders headers = new RecordHeaders();

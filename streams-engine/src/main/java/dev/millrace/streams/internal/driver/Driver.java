@@ -1,12 +1,12 @@
 package dev.millrace.streams.internal.driver;
 
-import dev.millrace.streams.errors.ProcessorStateException;
-import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
+import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
+import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
 import dev.millrace.streams.internal.task.Start;
@@ -36,6 +36,7 @@ import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
+
 /** The test driver's engine. It commits after each record, and feeds what the topology wrote for itself back in. */
 public final class Driver implements AutoCloseable {
     private final Subtopology whole;
@@ -57,9 +58,13 @@ public final class Driver implements AutoCloseable {
         this.registry = new Metrics();
         this.metrics = new UserSensors(registry);
         this.state = new WorkerState(config);
-        this.task = new Task(new TaskId(0, 0), whole, directory, new Surroundings(config, metrics, state, new Queues()), nowMs);
+        this.task = new Task(
+                new TaskId(0, 0), whole, directory, new Surroundings(config, metrics, state, new Queues()), nowMs);
         try {
-            task.state().changelogs().forEach(changelog -> changelog.resumeFrom(new Changelog.Bounds(Uuid.ZERO_UUID, 0, 0, Long.MAX_VALUE)));
+            task.state()
+                    .changelogs()
+                    .forEach(changelog ->
+                            changelog.resumeFrom(new Changelog.Bounds(Uuid.ZERO_UUID, 0, 0, Long.MAX_VALUE)));
             task.start(Map.of());
         } catch (RuntimeException e) {
             release();
@@ -70,8 +75,12 @@ public final class Driver implements AutoCloseable {
     public void pipe(String name, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
         Topic topic = topic(name);
         if (!topic.isRead) {
-            throw new IllegalArgumentException("The topology does not read the topic \"%s\". It reads %s.".formatted(name,
-                    whole.sources().stream().map(source -> source.pattern() == null ? source.topics() : source.pattern()).toList()));
+            throw new IllegalArgumentException("The topology does not read the topic \"%s\". It reads %s."
+                    .formatted(
+                            name,
+                            whole.sources().stream()
+                                    .map(source -> source.pattern() == null ? source.topics() : source.pattern())
+                                    .toList()));
         }
         topic.feed(topic.append(key, value, timestamp, headers));
         settle();
@@ -85,17 +94,27 @@ public final class Driver implements AutoCloseable {
         settle();
     }
 
-    public Queue<ConsumerRecord<byte[], byte[]>> written(String topic) { return topic(topic).written; }
-
-    public Set<String> writtenTopics() {
-        return topics.values().stream().filter(topic -> topic.isWritten).map(topic -> topic.name).collect(Collectors.toUnmodifiableSet());
+    public Queue<ConsumerRecord<byte[], byte[]>> written(String topic) {
+        return topic(topic).written;
     }
 
-    public Map<String, StateStore> stores() { return task.state().stores(); }
+    public Set<String> writtenTopics() {
+        return topics.values().stream()
+                .filter(topic -> topic.isWritten)
+                .map(topic -> topic.name)
+                .collect(Collectors.toUnmodifiableSet());
+    }
 
-    public StreamsMetrics metrics() { return metrics; }
+    public Map<String, StateStore> stores() {
+        return task.state().stores();
+    }
 
-    @Override public void close() {
+    public StreamsMetrics metrics() {
+        return metrics;
+    }
+
+    @Override
+    public void close() {
         if (!closed) {
             closed = true;
             try {
@@ -107,7 +126,9 @@ public final class Driver implements AutoCloseable {
     }
 
     private void settle() {
-        while (task.process(1) > 0) { commit(); }
+        while (task.process(1) > 0) {
+            commit();
+        }
     }
 
     private void commit() {
@@ -118,7 +139,8 @@ public final class Driver implements AutoCloseable {
     }
 
     private void release() {
-        try (registry; state) {
+        try (registry;
+                state) {
             task.abandon();
             Utils.delete(directory.toFile());
         } catch (IOException e) {
@@ -126,16 +148,25 @@ public final class Driver implements AutoCloseable {
         }
     }
 
-    private Topic topic(String name) { return topics.computeIfAbsent(name, Topic::new); }
+    private Topic topic(String name) {
+        return topics.computeIfAbsent(name, Topic::new);
+    }
 
     private final class Queues implements Output {
-        @Override public Destination topic(String name) { return Driver.this.topic(name); }
+        @Override
+        public Destination topic(String name) {
+            return Driver.this.topic(name);
+        }
 
-        @Override public void flush() {
- // A queue has a record as soon as it is sent.
- }
+        @Override
+        public void flush() {
+            // A queue has a record as soon as it is sent.
+        }
 
- @Override public Destination changelog(TopicPartition partition) { return topic(partition.topic()); }
+        @Override
+        public Destination changelog(TopicPartition partition) {
+            return topic(partition.topic());
+        }
     }
 
     private final class Topic implements Output.Destination {
@@ -146,19 +177,35 @@ public final class Driver implements AutoCloseable {
         private long end;
         private @Nullable InputQueue input;
 
-        Topic(String name) { this.name = name; this.isRead = plan.readerOf(name) != null; }
+        Topic(String name) {
+            this.name = name;
+            this.isRead = plan.readerOf(name) != null;
+        }
 
-        @Override public int partitionCount() { return 1; }
+        @Override
+        public int partitionCount() {
+            return 1;
+        }
 
-        @Override public void send(@Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+        @Override
+        public void send(
+                @Nullable Integer partition,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                long timestamp,
+                Headers headers) {
             isWritten = true;
             ConsumerRecord<byte[], byte[]> record = append(key, value, timestamp, headers);
             written.add(record);
-            if (isRead) { feed(record); }
+            if (isRead) {
+                feed(record);
+            }
         }
 
-        ConsumerRecord<byte[], byte[]> append(byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-            return recordAt(end++, key == null ? null : key.clone(), value == null ? null : value.clone(), timestamp, headers);
+        ConsumerRecord<byte[], byte[]> append(
+                byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+            return recordAt(
+                    end++, key == null ? null : key.clone(), value == null ? null : value.clone(), timestamp, headers);
         }
 
         void feed(ConsumerRecord<byte[], byte[]> record) {
@@ -167,12 +214,26 @@ public final class Driver implements AutoCloseable {
                 input.brokerLag(0);
             }
             // A deserializer may change the headers, which a test can also read as output.
-            input.add(List.of(recordAt(record.offset(), record.key(), record.value(), record.timestamp(), record.headers())), new OffsetAndMetadata(end));
+            input.add(
+                    List.of(recordAt(
+                            record.offset(), record.key(), record.value(), record.timestamp(), record.headers())),
+                    new OffsetAndMetadata(end));
         }
 
-        private ConsumerRecord<byte[], byte[]> recordAt(long offset, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-            return new ConsumerRecord<>(name, 0, offset, timestamp, TimestampType.CREATE_TIME, key == null ? -1 : key.length,
-                    value == null ? -1 : value.length, key, value, new RecordHeaders(headers), Optional.empty());
+        private ConsumerRecord<byte[], byte[]> recordAt(
+                long offset, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+            return new ConsumerRecord<>(
+                    name,
+                    0,
+                    offset,
+                    timestamp,
+                    TimestampType.CREATE_TIME,
+                    key == null ? -1 : key.length,
+                    value == null ? -1 : value.length,
+                    key,
+                    value,
+                    new RecordHeaders(headers),
+                    Optional.empty());
         }
     }
 }

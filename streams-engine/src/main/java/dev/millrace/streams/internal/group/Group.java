@@ -138,8 +138,10 @@ public final class Group {
     /** A pattern's flags would be lost when its text is joined with others. */
     private static String withInlineFlags(Pattern pattern) {
         int flags = pattern.flags();
-        String inline = ((flags & Pattern.CASE_INSENSITIVE) != 0 ? "i" : "") + ((flags & Pattern.COMMENTS) != 0 ? "x" : "");
-        return "(?" + inline + ":" + ((flags & Pattern.LITERAL) != 0 ? Pattern.quote(pattern.pattern()) : pattern) + ")";
+        String inline =
+                ((flags & Pattern.CASE_INSENSITIVE) != 0 ? "i" : "") + ((flags & Pattern.COMMENTS) != 0 ? "x" : "");
+        return "(?" + inline + ":" + ((flags & Pattern.LITERAL) != 0 ? Pattern.quote(pattern.pattern()) : pattern)
+                + ")";
     }
 
     private String cause() {

@@ -15,6 +15,7 @@ public record MemberId(UUID process, int thread) {
 
     /** Matches the transactional id of every worker that the application has ever had, and no other application's. */
     public static Pattern transactionalIds(String applicationId) {
-        return Pattern.compile(Pattern.quote(applicationId) + "-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d+");
+        return Pattern.compile(
+                Pattern.quote(applicationId) + "-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-\\d+");
     }
 }

@@ -61,7 +61,8 @@ final class Placement {
         subtopologies.forEach((id, group) -> {
             countSurplus(seats, id, group.size() / seats.size(), -1);
             makeRoom(seats, id, group);
-            List<TaskId> left = fill(seats, group, placed, (member, task) -> member.owned().contains(task));
+            List<TaskId> left =
+                    fill(seats, group, placed, (member, task) -> member.owned().contains(task));
             left = fill(seats, left, placed, (member, task) -> member.onDisk().contains(task));
             fill(seats, left, placed, (member, task) -> true);
         });

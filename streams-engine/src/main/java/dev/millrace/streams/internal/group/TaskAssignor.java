@@ -55,8 +55,8 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
             topics.addAll(subscription.topics());
             Claim claim = Claim.decode(subscription.userData());
             Set<TaskId> owned = group().tasksOf(subscription.ownedPartitions()).keySet();
-            owned.forEach(
-                    task -> holders.computeIfAbsent(task, key -> new HashSet<>()).add(id));
+            owned.forEach(task ->
+                    holders.computeIfAbsent(task, key -> new HashSet<>()).add(id));
             members.add(new Placement.Member(id, claim.process(), claim.thread(), owned, claim.onDisk()));
         });
         for (String topic : topics) {

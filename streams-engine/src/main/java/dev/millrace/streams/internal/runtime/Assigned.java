@@ -37,7 +37,9 @@ final class Assigned {
 
     /** The stores are open, and the brokers are asked where the changelogs end. */
     record Measuring(
-            Task task, Map<TopicPartition, Start> starts, CompletableFuture<Map<TopicPartition, Changelog.Bounds>> bounds)
+            Task task,
+            Map<TopicPartition, Start> starts,
+            CompletableFuture<Map<TopicPartition, Changelog.Bounds>> bounds)
             implements Phase {}
 
     record Restoring(Task task, Map<TopicPartition, Start> starts, List<Restorer.Replay> replays) implements Phase {}

@@ -15,6 +15,7 @@ record Cadence(long caughtUpMs, long backlogMs) {
 
     /** Leaves half of a transaction's time for its commit. */
     Cadence within(long transactionTimeoutMs) {
-        return new Cadence(Math.min(caughtUpMs, transactionTimeoutMs / 2), Math.min(backlogMs, transactionTimeoutMs / 2));
+        return new Cadence(
+                Math.min(caughtUpMs, transactionTimeoutMs / 2), Math.min(backlogMs, transactionTimeoutMs / 2));
     }
 }

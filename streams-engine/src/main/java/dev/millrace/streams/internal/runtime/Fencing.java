@@ -28,11 +28,12 @@ final class Fencing {
     }
 
     void allBut(Set<MemberId> members) {
-        vanished = Transactions.open(brokers, MemberId.transactionalIds(applicationId)).thenApply(open -> {
-            Set<String> ids = new HashSet<>(open);
-            members.forEach(member -> ids.remove(member.transactionalId(applicationId)));
-            return ids;
-        });
+        vanished = Transactions.open(brokers, MemberId.transactionalIds(applicationId))
+                .thenApply(open -> {
+                    Set<String> ids = new HashSet<>(open);
+                    members.forEach(member -> ids.remove(member.transactionalId(applicationId)));
+                    return ids;
+                });
     }
 
     /** Called when a new round has begun, after which the list of members may be out of date. */
@@ -51,7 +52,9 @@ final class Fencing {
                 brokers.admin().fenceProducers(ids);
             }
         } catch (KafkaException e) {
-            LOG.info("Cannot list open transactions, so any that a lost member left will have to time out: {}", e.toString());
+            LOG.info(
+                    "Cannot list open transactions, so any that a lost member left will have to time out: {}",
+                    e.toString());
         }
         vanished = null;
     }

@@ -7,7 +7,6 @@ import dev.millrace.streams.KafkaStreams.StateListener;
 import dev.millrace.streams.StoreQueryParameters;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.ThreadMetadata;
-import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.errors.StreamsNotStartedException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
@@ -23,7 +22,6 @@ import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -82,7 +80,8 @@ public final class Instance {
         if (plan.subtopologies().isEmpty()) {
             throw new TopologyException("The topology reads no topic. Add a source, a stream or a table.");
         }
-        plan.subtopologies().forEach(sub -> sub.stores().stream().map(StoreSpec::name).forEach(storeNames::add));
+        plan.subtopologies()
+                .forEach(sub -> sub.stores().stream().map(StoreSpec::name).forEach(storeNames::add));
         this.planner = planner;
         this.config = config;
         String configuredId = config.getString(StreamsConfig.CLIENT_ID_CONFIG);
@@ -95,7 +94,15 @@ public final class Instance {
         StateDirectory directory = StateDirectory.lock(config);
         this.metrics = UserSensors.registry(config, time);
         this.shared = new Shared(
-                config, clients, time, new UserSensors(metrics), brokers, supervisor, directory, new LocalStores(), restoreListener);
+                config,
+                clients,
+                time,
+                new UserSensors(metrics),
+                brokers,
+                supervisor,
+                directory,
+                new LocalStores(),
+                restoreListener);
         try {
             for (int i = 0; i < config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG); i++) {
                 threads.add(newThread());
@@ -143,8 +150,8 @@ public final class Instance {
 
     /** Says whether everything had closed in time. If not, closing goes on in the background. */
     public boolean close(CloseOptions options) {
-        GroupMembershipOperation membership =
-                GroupMembershipOperation.valueOf(options.groupMembershipOperation().name());
+        GroupMembershipOperation membership = GroupMembershipOperation.valueOf(
+                options.groupMembershipOperation().name());
         shutDown(State.PENDING_SHUTDOWN, State.NOT_RUNNING, membership);
         // One of our own threads, in a processor or a listener, would wait for itself.
         Thread caller = Thread.currentThread();
@@ -165,7 +172,8 @@ public final class Instance {
         } else if (state().hasCompletedShutdown()) {
             shared.directory().deleteTasksIfFree();
         } else {
-            throw new IllegalStateException("Cannot clean up while " + state() + ". Do it before start() or after close().");
+            throw new IllegalStateException(
+                    "Cannot clean up while " + state() + ". Do it before start() or after close().");
         }
     }
 
@@ -196,13 +204,16 @@ public final class Instance {
     public StreamsStatus status() {
         List<TaskStatus> tasks = threads.stream()
                 .flatMap(thread -> thread.tasks().stream()
-                        .map(task -> task.toStatus(thread.getName(), shared.supervisor().ends())))
+                        .map(task -> task.toStatus(
+                                thread.getName(), shared.supervisor().ends())))
                 .sorted(Comparator.comparing(TaskStatus::id))
                 .toList();
         State state = state();
         String reason = !state.isRunningOrRebalancing()
                 ? causeOfDeath
-                : Stream.concat(Stream.of(shared.supervisor().trouble()), threads.stream().map(WorkerThread::trouble))
+                : Stream.concat(
+                                Stream.of(shared.supervisor().trouble()),
+                                threads.stream().map(WorkerThread::trouble))
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(null);
@@ -221,7 +232,8 @@ public final class Instance {
 
     private WorkerThread newThread() {
         int number = threadNumbers.incrementAndGet();
-        return new WorkerThread(clientId + "-" + number, planner.get(), new MemberId(process, number), shared, new Threads());
+        return new WorkerThread(
+                clientId + "-" + number, planner.get(), new MemberId(process, number), shared, new Threads());
     }
 
     private String adminId() {
@@ -243,7 +255,9 @@ public final class Instance {
         } catch (RuntimeException | Error e) {
             LOG.error("The uncaught-exception handler failed", e);
         }
-        causeOfDeath = failure instanceof StreamsException ? failure.getMessage() : failure.getClass().getName();
+        causeOfDeath = failure instanceof StreamsException
+                ? failure.getMessage()
+                : failure.getClass().getName();
         shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
         return false;
     }
@@ -298,7 +312,8 @@ public final class Instance {
                 Thread.currentThread().interrupt();
             } finally {
                 release();
-                finish.run(); closed.countDown();
+                finish.run();
+                closed.countDown();
             }
         }
     }

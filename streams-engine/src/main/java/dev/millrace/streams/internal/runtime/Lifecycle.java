@@ -4,7 +4,6 @@ import dev.millrace.streams.KafkaStreams.State;
 import dev.millrace.streams.KafkaStreams.StateListener;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -5,7 +5,6 @@ import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.Obstacle;
 import dev.millrace.streams.internal.task.Output;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +80,8 @@ final class Publisher implements Output {
         return begun;
     }
 
-    @Override public void flush() {
+    @Override
+    public void flush() {
         producer.flush();
         check();
     }
@@ -100,7 +100,7 @@ final class Publisher implements Output {
         changelogs.forEach((partition, channel) -> {
             if (channel.end > 0) {
                 ends.put(partition, channel.end);
- channel.end = 0;
+                channel.end = 0;
             }
         });
         return ends;
@@ -178,7 +178,8 @@ final class Publisher implements Output {
                 throw new StreamsException("Its partitioner chose partition %d, but the topic \"%s\" has 0 to %d."
                         .formatted(partition, topic, partitionCount() - 1));
             }
-            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+            ProducerRecord<byte[], byte[]> record =
+                    new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
             try {
                 begin();
                 @SuppressWarnings("unused") // The callback takes the outcome.
@@ -202,7 +203,8 @@ final class Publisher implements Output {
         }
 
         private Obstacle missing() {
-            return new Obstacle("The cluster has no sink topic \"%s\". Create it, or correct the name.".formatted(topic));
+            return new Obstacle(
+                    "The cluster has no sink topic \"%s\". Create it, or correct the name.".formatted(topic));
         }
     }
 }

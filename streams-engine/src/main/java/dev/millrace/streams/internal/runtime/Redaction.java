@@ -23,7 +23,8 @@ final class Redaction {
             return failure;
         }
         String type = failure.getClass().getName();
-        Throwable copy = new Shown(hidden ? type + " (its message is logged at DEBUG)" : failure.toString(), shownCause);
+        Throwable copy =
+                new Shown(hidden ? type + " (its message is logged at DEBUG)" : failure.toString(), shownCause);
         copy.setStackTrace(failure.getStackTrace());
         return copy;
     }

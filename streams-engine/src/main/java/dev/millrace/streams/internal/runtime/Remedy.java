@@ -12,9 +12,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
-import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
@@ -75,8 +73,9 @@ sealed interface Remedy {
 
     private static @Nullable Remedy ofClientError(Throwable error, RuntimeException whole) {
         if (error instanceof TransactionalIdAuthorizationException) {
-            return new Mend(Obstacle.noTransactions(
-                    "this application lacks the Write right on the transactional ids that start with its application.id"));
+            return new Mend(
+                    Obstacle.noTransactions(
+                            "this application lacks the Write right on the transactional ids that start with its application.id"));
         }
         if (error instanceof AuthorizationException) {
             return new Mend(new Obstacle(
@@ -96,7 +95,8 @@ sealed interface Remedy {
                     "The consumer group has members that are not Millrace. Stop them, or use another application.id.",
                     whole));
         }
-        if (error instanceof ConfigException && String.valueOf(error.getMessage()).contains("resolvable")) {
+        if (error instanceof ConfigException
+                && String.valueOf(error.getMessage()).contains("resolvable")) {
             return new Mend(new Obstacle("No host in bootstrap.servers can be resolved. Check their names.", whole));
         }
         if (error instanceof FencedInstanceIdException) {

@@ -16,7 +16,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +52,9 @@ final class Restorer implements AutoCloseable {
 
         static TaskStatus.Restore progressOf(List<Replay> replays) {
             return new TaskStatus.Restore(
-                    replays.stream().mapToLong(r -> Math.min(r.position, r.to) - r.from).sum(),
+                    replays.stream()
+                            .mapToLong(r -> Math.min(r.position, r.to) - r.from)
+                            .sum(),
                     replays.stream().mapToLong(r -> r.to - r.from).sum());
         }
     }
@@ -90,7 +91,8 @@ final class Restorer implements AutoCloseable {
             return 0;
         }
         ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
-        for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
+        for (Map.Entry<TopicPartition, OffsetAndMetadata> next :
+                polled.nextOffsets().entrySet()) {
             Replay replay = replays.get(next.getKey());
             if (replay != null) {
                 apply(replay, polled.records(next.getKey()), next.getValue().offset());
@@ -143,8 +145,8 @@ final class Restorer implements AutoCloseable {
     private void tell(java.util.function.Consumer<StateRestoreListener> call) {
         try {
             if (listener != null) {
- call.accept(listener);
-}
+                call.accept(listener);
+            }
         } catch (RuntimeException e) {
             throw new StreamsException("The StateRestoreListener failed.", e);
         }

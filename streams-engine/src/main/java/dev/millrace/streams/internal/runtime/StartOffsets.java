@@ -60,7 +60,8 @@ final class StartOffsets {
             case "latest" -> AutoOffsetReset.latest();
             case "none" -> AutoOffsetReset.none();
             default ->
-                throw new ConfigException("auto.offset.reset", policy, "Use earliest, latest, none or by_duration:PT1H.");
+                throw new ConfigException(
+                        "auto.offset.reset", policy, "Use earliest, latest, none or by_duration:PT1H.");
         };
     }
 

@@ -83,7 +83,8 @@ record TaskSnapshot(
                 .map(partition -> {
                     long committed = committedOffsets.getOrDefault(partition, -1L);
                     long next = nextOffsets.getOrDefault(partition, -1L);
-                    long end = Math.max(endOffsets.getOrDefault(partition, -1L), brokerEnds.getOrDefault(partition, -1L));
+                    long end =
+                            Math.max(endOffsets.getOrDefault(partition, -1L), brokerEnds.getOrDefault(partition, -1L));
                     return new TaskStatus.Partition(
                             partition.topic(),
                             partition.partition(),

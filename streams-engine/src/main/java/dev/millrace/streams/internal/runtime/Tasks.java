@@ -2,7 +2,6 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.ChangelogBounds;
-import dev.millrace.streams.internal.cluster.Obstacle;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.Changelog;
@@ -96,7 +95,8 @@ final class Tasks {
                     .forEach(this::abandon);
         }
         for (Assigned task : all()) {
-            if (task.phase instanceof Assigned.Measuring measuring && measuring.bounds().isDone()) {
+            if (task.phase instanceof Assigned.Measuring measuring
+                    && measuring.bounds().isDone()) {
                 restore(task, measuring);
             }
             if (task.phase instanceof Assigned.Restoring restoring
@@ -111,7 +111,9 @@ final class Tasks {
     /** Closes tasks with a checkpoint and forgets them. Those that run have finished and committed. */
     void close(Set<TaskId> ids) {
         // The checkpoints are written side by side.
-        running.stream().filter(task -> ids.contains(task.id())).forEach(task -> task.state().checkpoint());
+        running.stream()
+                .filter(task -> ids.contains(task.id()))
+                .forEach(task -> task.state().checkpoint());
         for (TaskId id : ids) {
             Assigned task = assigned.get(id);
             if (task != null) {
@@ -156,7 +158,12 @@ final class Tasks {
                 own.keySet().retainAll(task.partitions);
                 Task opened;
                 try {
-                    opened = new Task(task.id, task.subtopology, directory, surroundings, shared.time().milliseconds());
+                    opened = new Task(
+                            task.id,
+                            task.subtopology,
+                            directory,
+                            surroundings,
+                            shared.time().milliseconds());
                 } catch (RuntimeException e) {
                     shared.directory().release(task.id);
                     throw e;
@@ -199,7 +206,9 @@ final class Tasks {
         assignedTask.phase = new Assigned.Running(task);
         running.add(task);
         intake.open(task, restoring.starts());
-        task.state().stores().forEach((name, store) -> shared.stores().offer(name, task.id().partition(), store));
+        task.state()
+                .stores()
+                .forEach((name, store) -> shared.stores().offer(name, task.id().partition(), store));
     }
 
     private void abandon(Assigned task) {

@@ -49,7 +49,8 @@ final class Turns {
                 now = time.milliseconds();
                 task.setTime(now);
                 stride = now - before >= SLOW_STRIDE_MS ? 1 : Math.min(MAX_STRIDE, stride * 2);
-                if (now >= deadline || (canCommit ? state.wantsCommit() || task.commitRequested() : state.isExhausted())) {
+                if (now >= deadline
+                        || (canCommit ? state.wantsCommit() || task.commitRequested() : state.isExhausted())) {
                     return work;
                 }
             }

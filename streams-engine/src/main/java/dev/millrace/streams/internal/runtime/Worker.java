@@ -12,7 +12,6 @@ import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,7 +77,8 @@ final class Worker {
         this.consumer = clients.consumer(group.consumerSettings());
         this.intake = new Intake(consumer);
         this.startOffsets = new StartOffsets(consumer, plan, clients.resetPolicy, time);
-        this.restorer = new Restorer(clients::restoreConsumer, shared.restoreListener().get());
+        this.restorer =
+                new Restorer(clients::restoreConsumer, shared.restoreListener().get());
         this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer);
         this.state = new WorkerState(shared.config());
         this.turns = new Turns(time, state);

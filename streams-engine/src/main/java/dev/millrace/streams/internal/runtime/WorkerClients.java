@@ -64,7 +64,8 @@ final class WorkerClients {
         long affordable = Math.max(MIN_BATCH_BYTES, buffer / (2L * Math.max(1, topics.writtenPartitions())));
         long batch = Math.min(Math.min(affordable, buffer), Math.min(MAX_BATCH_BYTES, topics.maxMessageBytes() / 2));
         settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, (int) batch);
-        return new Publisher(shared.clients().getProducer(settings), shared.config().exactlyOnce(), shared.brokers());
+        return new Publisher(
+                shared.clients().getProducer(settings), shared.config().exactlyOnce(), shared.brokers());
     }
 
     private static long numberOf(@Nullable Object setting) {

@@ -2,12 +2,10 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.TaskMetadata;
 import dev.millrace.streams.ThreadMetadata;
-import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.status.Rebalance;
-import dev.millrace.streams.status.TaskStatus;
 import dev.millrace.streams.status.ThreadStatus;
 import java.time.Duration;
 import java.util.List;
@@ -138,16 +136,19 @@ final class WorkerThread extends Thread {
     ThreadStatus status() {
         Duration sinceLastStep = Duration.ofMillis(Math.max(0, time.milliseconds() - lastStepMs));
         return new ThreadStatus(
-                getName(), phase.name(), busy, sinceLastStep, tasks.stream().map(TaskSnapshot::taskId).toList());
+                getName(),
+                phase.name(),
+                busy,
+                sinceLastStep,
+                tasks.stream().map(TaskSnapshot::taskId).toList());
     }
 
     ThreadMetadata metadata(String adminClientId) {
-        String state =
-                switch (phase) {
-                    case REBALANCING -> "PARTITIONS_REVOKED";
-                    case RESTORING -> "PARTITIONS_ASSIGNED";
-                    default -> phase.name();
-                };
+        String state = switch (phase) {
+            case REBALANCING -> "PARTITIONS_REVOKED";
+            case RESTORING -> "PARTITIONS_ASSIGNED";
+            default -> phase.name();
+        };
         return new Metadata(
                 getName(),
                 state,

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.state;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The note that goes to disk after a store's data, and says what that data is.
  *
@@ -17,12 +18,19 @@ record Checkpoint(Uuid topicId, long offset, long caughtUpMs, long storeTime, in
 
     static Checkpoint decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        return new Checkpoint(new Uuid(in.getLong(), in.getLong()), in.getLong(), in.getLong(), in.getLong(), in.getInt());
+        return new Checkpoint(
+                new Uuid(in.getLong(), in.getLong()), in.getLong(), in.getLong(), in.getLong(), in.getInt());
     }
 
     byte[] encode() {
-        return ByteBuffer.allocate(SIZE).putLong(topicId.getMostSignificantBits()).putLong(topicId.getLeastSignificantBits())
-                .putLong(offset).putLong(caughtUpMs).putLong(storeTime).putInt(sequence).array();
+        return ByteBuffer.allocate(SIZE)
+                .putLong(topicId.getMostSignificantBits())
+                .putLong(topicId.getLeastSignificantBits())
+                .putLong(offset)
+                .putLong(caughtUpMs)
+                .putLong(storeTime)
+                .putInt(sequence)
+                .array();
     }
 
     /**
@@ -30,11 +38,20 @@ record Checkpoint(Uuid topicId, long offset, long caughtUpMs, long storeTime, in
      *
      * @param exactlyOnce whether a commit marker follows the last record, which is then all that was missed
      */
-    @Nullable String objection(Changelog.Bounds changelog, long nowMs, boolean exactlyOnce) {
-        if (offset == UNCLEAN) { return "it may hold writes that were not committed"; }
-        if (!topicId.equals(changelog.topicId())) { return "its changelog topic was replaced"; }
-        if (offset < changelog.start() || offset > changelog.end()) { return "its changelog no longer has offset " + offset; }
+    @Nullable
+    String objection(Changelog.Bounds changelog, long nowMs, boolean exactlyOnce) {
+        if (offset == UNCLEAN) {
+            return "it may hold writes that were not committed";
+        }
+        if (!topicId.equals(changelog.topicId())) {
+            return "its changelog topic was replaced";
+        }
+        if (offset < changelog.start() || offset > changelog.end()) {
+            return "its changelog no longer has offset " + offset;
+        }
         boolean missedAny = offset + (exactlyOnce ? 1 : 0) < changelog.end();
-        return missedAny && nowMs - caughtUpMs >= changelog.tombstoneRetentionMs() ? "it is older than its changelog keeps tombstones" : null;
+        return missedAny && nowMs - caughtUpMs >= changelog.tombstoneRetentionMs()
+                ? "it is older than its changelog keeps tombstones"
+                : null;
     }
 }

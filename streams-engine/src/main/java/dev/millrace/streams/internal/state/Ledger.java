@@ -13,6 +13,7 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Keeps one store, its changelog and its shelf in step: what is restored, what is logged and what a checkpoint says. */
 final class Ledger implements Changelog {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
@@ -42,37 +43,59 @@ final class Ledger implements Changelog {
         this.tier = contents.tier;
         this.host = contents.host;
         this.shelf = shelf;
-        this.partition = new TopicPartition(contents.spec.changelogTopic(), host.taskId().partition());
+        this.partition =
+                new TopicPartition(contents.spec.changelogTopic(), host.taskId().partition());
         this.afterRestore = afterRestore;
     }
 
-    boolean isLogged() { return contents.spec.logged(); }
+    boolean isLogged() {
+        return contents.spec.logged();
+    }
 
     /** Whether the disk has the store's only copy. */
-    boolean isOnlyCopy() { return shelf != null && !isLogged(); }
+    boolean isOnlyCopy() {
+        return shelf != null && !isLogged();
+    }
 
-    long unsavedBytes() { return shelf == null ? 0 : unsavedBytes; }
+    long unsavedBytes() {
+        return shelf == null ? 0 : unsavedBytes;
+    }
 
-    long tombstoneRetentionMs() { return tombstoneRetentionMs; }
+    long tombstoneRetentionMs() {
+        return tombstoneRetentionMs;
+    }
 
-    @Override public String storeName() { return contents.spec.name(); }
+    @Override
+    public String storeName() {
+        return contents.spec.name();
+    }
 
-    @Override public TopicPartition partition() { return partition; }
+    @Override
+    public TopicPartition partition() {
+        return partition;
+    }
 
-    @Override public long resumeFrom(Bounds bounds) {
+    @Override
+    public long resumeFrom(Bounds bounds) {
         topicId = bounds.topicId();
         tombstoneRetentionMs = bounds.tombstoneRetentionMs();
         offset = bounds.start();
         caughtUpMs = host.nowMs();
         if (shelf != null && shelf.exists()) {
             Checkpoint saved = saved(shelf);
-            String objection = saved == null ? "its first checkpoint was cut short" : saved.objection(bounds, host.nowMs(), host.config().exactlyOnce());
+            String objection = saved == null
+                    ? "its first checkpoint was cut short"
+                    : saved.objection(bounds, host.nowMs(), host.config().exactlyOnce());
             if (saved != null && objection == null) {
                 offset = saved.offset();
                 caughtUpMs = saved.caughtUpMs();
                 attach(saved);
             } else {
-                LOG.info("Task {} rebuilds the store \"{}\" from its changelog, since {}.", host.taskId(), storeName(), objection);
+                LOG.info(
+                        "Task {} rebuilds the store \"{}\" from its changelog, since {}.",
+                        host.taskId(),
+                        storeName(),
+                        objection);
                 shelf.wipe();
             }
         }
@@ -80,16 +103,21 @@ final class Ledger implements Changelog {
         return offset;
     }
 
-    @Override public void restore(List<ConsumerRecord<byte[], byte[]>> records, long position) {
+    @Override
+    public void restore(List<ConsumerRecord<byte[], byte[]>> records, long position) {
         Timeline timeline = contents.timeline;
         for (ConsumerRecord<byte[], byte[]> record : records) {
             byte[] key = record.key();
-            if (key == null) { continue; }
+            if (key == null) {
+                continue;
+            }
             if (timeline == null) {
                 tier.restore(Contents.ONLY_SEGMENT, key, record.value(), record.timestamp());
             } else if (key.length < Timeline.SUFFIX) {
-                throw new ProcessorStateException(("The changelog %s has a key at offset %d that is no window's, so \"%s\" was another kind of"
-                        + " store before. Give the store a new name.").formatted(partition, record.offset(), storeName()));
+                throw new ProcessorStateException(
+                        ("The changelog %s has a key at offset %d that is no window's, so \"%s\" was another kind of"
+                                        + " store before. Give the store a new name.")
+                                .formatted(partition, record.offset(), storeName()));
             } else if (timeline.readmit(Timeline.startOf(key), Timeline.sequenceOf(key))) {
                 tier.restore(timeline.segmentOf(Timeline.startOf(key)), key, record.value(), record.timestamp());
             }
@@ -104,7 +132,9 @@ final class Ledger implements Changelog {
         if (shelf != null && isOnlyCopy()) {
             shelf.resolvePending(label -> InputLabel.isReachedBy(label, committedInput));
             Checkpoint saved = saved(shelf);
-            if (saved != null) { attach(saved); }
+            if (saved != null) {
+                attach(saved);
+            }
         }
         attached = true;
         running = true;
@@ -143,32 +173,50 @@ final class Ledger implements Changelog {
      */
     Runnable freeze(boolean committed) {
         Shelf target = shelf;
-        if (target == null || !attached) { return () -> {}; }
+        if (target == null || !attached) {
+            return () -> {};
+        }
         Frozen frozen = tier.freeze();
         unsavedBytes = 0;
         caughtUpMs = running ? host.nowMs() : caughtUpMs;
         byte[] note = note(committed && isLogged() ? offset : Checkpoint.UNCLEAN);
         boolean needless = frozen.isEmpty() && offset == 0;
         return () -> {
-            if (!committed) { target.write(Frozen.nothing(), note, false); }
-            if (!needless || target.exists()) { target.write(frozen, note, isOnlyCopy()); }
+            if (!committed) {
+                target.write(Frozen.nothing(), note, false);
+            }
+            if (!needless || target.exists()) {
+                target.write(frozen, note, isOnlyCopy());
+            }
         };
     }
 
     void flush() {
-        if (shelf != null) { shelf.flush(); }
+        if (shelf != null) {
+            shelf.flush();
+        }
     }
 
-    private void count(byte[] key, byte @Nullable [] value) { unsavedBytes += 64 + key.length + (value == null ? 0 : value.length); }
+    private void count(byte[] key, byte @Nullable [] value) {
+        unsavedBytes += 64 + key.length + (value == null ? 0 : value.length);
+    }
 
     private void attach(Checkpoint saved) {
         tier.attach();
-        if (contents.timeline != null) { contents.timeline.readmit(saved.storeTime(), saved.sequence()); }
+        if (contents.timeline != null) {
+            contents.timeline.readmit(saved.storeTime(), saved.sequence());
+        }
     }
 
     private byte[] note(long vouchedOffset) {
         Timeline timeline = contents.timeline;
-        return new Checkpoint(topicId, vouchedOffset, caughtUpMs, timeline == null ? -1 : timeline.time(), timeline == null ? 0 : timeline.sequence()).encode();
+        return new Checkpoint(
+                        topicId,
+                        vouchedOffset,
+                        caughtUpMs,
+                        timeline == null ? -1 : timeline.time(),
+                        timeline == null ? 0 : timeline.sequence())
+                .encode();
     }
 
     private static @Nullable Checkpoint saved(Shelf shelf) {

@@ -12,19 +12,26 @@ import java.util.Queue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** The local partitions of a queried store, looked up anew for each query. */
 final class Partitions<S> {
     private final Supplier<List<StateStore>> stores;
 
-    Partitions(Supplier<List<StateStore>> stores) { this.stores = stores; }
+    Partitions(Supplier<List<StateStore>> stores) {
+        this.stores = stores;
+    }
 
     @SuppressWarnings("unchecked")
-    List<S> now() { return (List<S>) stores.get(); }
+    List<S> now() {
+        return (List<S>) stores.get();
+    }
 
     <T> @Nullable T first(Function<S, @Nullable T> lookUp) {
         for (S partition : now()) {
             T found = lookUp.apply(partition);
-            if (found != null) { return found; }
+            if (found != null) {
+                return found;
+            }
         }
         return null;
     }
@@ -43,18 +50,28 @@ final class Partitions<S> {
     private final class Chain<K, V> implements Iterator<KeyValue<K, V>> {
         private final Queue<KeyValueIterator<K, V>> rest = new ArrayDeque<>();
 
-        Chain(Function<S, KeyValueIterator<K, V>> scan) { now().forEach(partition -> rest.add(scan.apply(partition))); }
+        Chain(Function<S, KeyValueIterator<K, V>> scan) {
+            now().forEach(partition -> rest.add(scan.apply(partition)));
+        }
 
-        @Override public boolean hasNext() {
-            while (!rest.isEmpty() && !rest.element().hasNext()) { rest.remove().close(); }
+        @Override
+        public boolean hasNext() {
+            while (!rest.isEmpty() && !rest.element().hasNext()) {
+                rest.remove().close();
+            }
             return !rest.isEmpty();
         }
 
-        @Override public KeyValue<K, V> next() {
-            if (!hasNext()) { throw new NoSuchElementException(); }
+        @Override
+        public KeyValue<K, V> next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
             return rest.element().next();
         }
 
-        void close() { rest.forEach(KeyValueIterator::close); }
+        void close() {
+            rest.forEach(KeyValueIterator::close);
+        }
     }
 }

@@ -9,23 +9,48 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** A window store as queries see it. Scans are ordered within each partition. */
 public final class QueriedWindows<K, V> implements ReadOnlyWindowStore<K, V> {
     private final Partitions<ReadOnlyWindowStore<K, V>> partitions;
 
-    public QueriedWindows(Supplier<List<StateStore>> stores) { this.partitions = new Partitions<>(stores); }
+    public QueriedWindows(Supplier<List<StateStore>> stores) {
+        this.partitions = new Partitions<>(stores);
+    }
 
-    @Override public @Nullable V fetch(K key, long time) { return partitions.first(store -> store.fetch(key, time)); }
+    @Override
+    public @Nullable V fetch(K key, long time) {
+        return partitions.first(store -> store.fetch(key, time));
+    }
 
-    @Override public WindowStoreIterator<V> fetch(K key, Instant from, Instant to) { return partitions.eachWindow(store -> store.fetch(key, from, to)); }
+    @Override
+    public WindowStoreIterator<V> fetch(K key, Instant from, Instant to) {
+        return partitions.eachWindow(store -> store.fetch(key, from, to));
+    }
 
-    @Override public KeyValueIterator<Windowed<K>, V> fetch(@Nullable K first, @Nullable K last, Instant from, Instant to) { return partitions.each(store -> store.fetch(first, last, from, to)); }
+    @Override
+    public KeyValueIterator<Windowed<K>, V> fetch(@Nullable K first, @Nullable K last, Instant from, Instant to) {
+        return partitions.each(store -> store.fetch(first, last, from, to));
+    }
 
-    @Override public WindowStoreIterator<V> backwardFetch(K key, Instant from, Instant to) { return partitions.eachWindow(store -> store.backwardFetch(key, from, to)); }
+    @Override
+    public WindowStoreIterator<V> backwardFetch(K key, Instant from, Instant to) {
+        return partitions.eachWindow(store -> store.backwardFetch(key, from, to));
+    }
 
-    @Override public KeyValueIterator<Windowed<K>, V> backwardFetch(@Nullable K first, @Nullable K last, Instant from, Instant to) { return partitions.each(store -> store.backwardFetch(first, last, from, to)); }
+    @Override
+    public KeyValueIterator<Windowed<K>, V> backwardFetch(
+            @Nullable K first, @Nullable K last, Instant from, Instant to) {
+        return partitions.each(store -> store.backwardFetch(first, last, from, to));
+    }
 
-    @Override public KeyValueIterator<Windowed<K>, V> all() { return partitions.each(ReadOnlyWindowStore::all); }
+    @Override
+    public KeyValueIterator<Windowed<K>, V> all() {
+        return partitions.each(ReadOnlyWindowStore::all);
+    }
 
-    @Override public KeyValueIterator<Windowed<K>, V> fetchAll(Instant from, Instant to) { return fetch(null, null, from, to); }
+    @Override
+    public KeyValueIterator<Windowed<K>, V> fetchAll(Instant from, Instant to) {
+        return fetch(null, null, from, to);
+    }
 }

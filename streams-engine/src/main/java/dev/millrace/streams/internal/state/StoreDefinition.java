@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.errors.TopologyException;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.StoreBuilder;
@@ -8,7 +10,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** The builder that {@code Stores} makes. The planner reads its serdes, and fills the gaps. */
 public final class StoreDefinition<T extends StateStore> implements StoreBuilder<T> {
     private final Storage storage;
@@ -19,8 +21,14 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     private boolean logged = true;
     private Map<String, String> logConfig = Map.of();
 
-    public StoreDefinition(StoreSupplier<?> supplier, @Nullable Serde<?> keySerde, @Nullable Serde<?> valueSerde, Function<Storage, T> view) {
-        if (!(requireNonNull(supplier, "supplier") instanceof Storage ours)) { throw foreign(supplier.name(), supplier); }
+    public StoreDefinition(
+            StoreSupplier<?> supplier,
+            @Nullable Serde<?> keySerde,
+            @Nullable Serde<?> valueSerde,
+            Function<Storage, T> view) {
+        if (!(requireNonNull(supplier, "supplier") instanceof Storage ours)) {
+            throw foreign(supplier.name(), supplier);
+        }
         this.storage = ours;
         this.keySerde = keySerde;
         this.valueSerde = valueSerde;
@@ -28,36 +36,77 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     }
 
     public static StoreDefinition<?> of(StoreBuilder<?> builder) {
-        if (requireNonNull(builder, "storeBuilder") instanceof StoreDefinition<?> ours) { return ours; }
+        if (requireNonNull(builder, "storeBuilder") instanceof StoreDefinition<?> ours) {
+            return ours;
+        }
         throw foreign(builder.name(), builder);
     }
 
-    public @Nullable Serde<?> keySerde() { return keySerde; }
+    public @Nullable Serde<?> keySerde() {
+        return keySerde;
+    }
 
-    public @Nullable Serde<?> valueSerde() { return valueSerde; }
+    public @Nullable Serde<?> valueSerde() {
+        return valueSerde;
+    }
 
-    Storage storage() { return storage; }
+    Storage storage() {
+        return storage;
+    }
 
-    boolean isCached() { return cached; }
+    boolean isCached() {
+        return cached;
+    }
 
-    @Override public StoreBuilder<T> withCachingEnabled() { cached = true; return this; }
+    @Override
+    public StoreBuilder<T> withCachingEnabled() {
+        cached = true;
+        return this;
+    }
 
-    @Override public StoreBuilder<T> withCachingDisabled() { cached = false; return this; }
+    @Override
+    public StoreBuilder<T> withCachingDisabled() {
+        cached = false;
+        return this;
+    }
 
-    @Override public StoreBuilder<T> withLoggingEnabled(Map<String, String> config) { logged = true; logConfig = Map.copyOf(config); return this; }
+    @Override
+    public StoreBuilder<T> withLoggingEnabled(Map<String, String> config) {
+        logged = true;
+        logConfig = Map.copyOf(config);
+        return this;
+    }
 
-    @Override public StoreBuilder<T> withLoggingDisabled() { logged = false; logConfig = Map.of(); return this; }
+    @Override
+    public StoreBuilder<T> withLoggingDisabled() {
+        logged = false;
+        logConfig = Map.of();
+        return this;
+    }
 
-    @Override public T build() { return view.apply(storage); }
+    @Override
+    public T build() {
+        return view.apply(storage);
+    }
 
-    @Override public Map<String, String> logConfig() { return logConfig; }
+    @Override
+    public Map<String, String> logConfig() {
+        return logConfig;
+    }
 
-    @Override public boolean loggingEnabled() { return logged; }
+    @Override
+    public boolean loggingEnabled() {
+        return logged;
+    }
 
-    @Override public String name() { return storage.name(); }
+    @Override
+    public String name() {
+        return storage.name();
+    }
 
     private static TopologyException foreign(String store, Object source) {
-        return new TopologyException("The store \"%s\" comes from %s, but Millrace runs only the stores that Stores makes. Use one of those."
-                .formatted(store, source.getClass().getName()));
+        return new TopologyException(
+                "The store \"%s\" comes from %s, but Millrace runs only the stores that Stores makes. Use one of those."
+                        .formatted(store, source.getClass().getName()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
@@ -16,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.TopicPartition;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * All stores of one task. Its life: replay the {@link #changelogs}, {@link #start}, then any number of commits, each
  * {@link #emit}, {@link #log}, {@link #prepare} and {@link #committed}; last {@link #close} or {@link #abandon}.
@@ -64,9 +66,16 @@ public final class TaskState {
     }
 
     /** The stores that processors and queries use, by name. */
-    public Map<String, StateStore> stores() { return Collections.unmodifiableMap(stores); }
+    public Map<String, StateStore> stores() {
+        return Collections.unmodifiableMap(stores);
+    }
 
-    public List<Changelog> changelogs() { return ledgers.stream().filter(Ledger::isLogged).map(Changelog.class::cast).toList(); }
+    public List<Changelog> changelogs() {
+        return ledgers.stream()
+                .filter(Ledger::isLogged)
+                .map(Changelog.class::cast)
+                .toList();
+    }
 
     /** The restore is over. The group's committed input offsets decide whether an unlogged store's last batch counts. */
     public void start(Map<TopicPartition, Long> committedInput) {
@@ -76,7 +85,9 @@ public final class TaskState {
 
     public boolean hasUncommittedWrites() {
         for (Ledger ledger : ledgers) {
-            if (ledger.contents.tier.hasUncommittedWrites()) { return true; }
+            if (ledger.contents.tier.hasUncommittedWrites()) {
+                return true;
+            }
         }
         return spilled;
     }
@@ -85,12 +96,16 @@ public final class TaskState {
     public void emit() {
         for (boolean any = true; any; ) {
             any = false;
-            for (Ledger ledger : ledgers) { any |= ledger.contents.emit(); }
+            for (Ledger ledger : ledgers) {
+                any |= ledger.contents.emit();
+            }
         }
     }
 
     /** Sends what has changed to the changelogs. */
-    public void log() { ledgers.forEach(Ledger::log); }
+    public void log() {
+        ledgers.forEach(Ledger::log);
+    }
 
     /** Every send is acknowledged, and these input offsets are about to be committed. */
     public void prepare(Map<TopicPartition, Long> input) {
@@ -107,7 +122,9 @@ public final class TaskState {
      */
     public void committed(Map<TopicPartition, Long> changelogEnds) {
         changedSinceCheckpoint |= hasUncommittedWrites();
-        for (Ledger ledger : ledgers) { ledger.committed(changelogEnds); }
+        for (Ledger ledger : ledgers) {
+            ledger.committed(changelogEnds);
+        }
         spilled = false;
         tidy();
         renewAllowance();
@@ -115,7 +132,9 @@ public final class TaskState {
 
     /** Starts a checkpoint, unless the last one holds everything. Nothing may be uncommitted. */
     public void checkpoint() {
-        if (changedSinceCheckpoint) { checkpointAnyway(); }
+        if (changedSinceCheckpoint) {
+            checkpointAnyway();
+        }
     }
 
     /** Checkpoints and closes. Nothing is uncommitted, but the restore may have been cut short. */
@@ -137,14 +156,21 @@ public final class TaskState {
         worker.closed(this);
     }
 
-    long bytes() { return usage.bytes(); }
+    long bytes() {
+        return usage.bytes();
+    }
 
     /** Checkpoints by volume and by age, and reports a checkpoint that failed. */
     void maintain(long nowMs) {
-        if (!writing.isDone() || hasUncommittedWrites()) { return; }
+        if (!writing.isDone() || hasUncommittedWrites()) {
+            return;
+        }
         awaitWrites();
-        long maxAgeMs = Math.min(CHECKPOINT_MS, ledgers.stream().mapToLong(Ledger::tombstoneRetentionMs).min().orElse(Long.MAX_VALUE) / 4);
-        if (markedUnclean || nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs)
+        long maxAgeMs = Math.min(
+                CHECKPOINT_MS,
+                ledgers.stream().mapToLong(Ledger::tombstoneRetentionMs).min().orElse(Long.MAX_VALUE) / 4);
+        if (markedUnclean
+                || nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs)
                 || ledgers.stream().mapToLong(Ledger::unsavedBytes).sum() >= CHECKPOINT_BYTES) {
             checkpointAnyway();
             checkpointedMs = nowMs;
@@ -167,7 +193,9 @@ public final class TaskState {
 
     private void tidy() {
         if (writing.isDone() && !writing.isCompletedExceptionally()) {
-            for (Ledger ledger : ledgers) { ledger.contents.tier.tidy(); }
+            for (Ledger ledger : ledgers) {
+                ledger.contents.tier.tidy();
+            }
         }
     }
 
@@ -178,7 +206,9 @@ public final class TaskState {
     }
 
     private void afterWrite() {
-        if (usage.isOverLimit() && !spilling) { spill(); }
+        if (usage.isOverLimit() && !spilling) {
+            spill();
+        }
     }
 
     /** One step has written more than the budget, so its writes go to the changelog and the disk ahead of the commit. */
@@ -196,7 +226,8 @@ public final class TaskState {
         log();
         spilled = true;
         markedUnclean = true;
-        List<Ledger> replaceable = ledgers.stream().filter(ledger -> !ledger.isOnlyCopy()).toList();
+        List<Ledger> replaceable =
+                ledgers.stream().filter(ledger -> !ledger.isOnlyCopy()).toList();
         for (Ledger ledger : replaceable) {
             ledger.contents.tier.forgetWrites();
             writeLater(ledger.freeze(false));
@@ -206,15 +237,24 @@ public final class TaskState {
         renewAllowance();
     }
 
-    private void renewAllowance() { usage.allow(Math.max(SMALLEST_SPILL, worker.share())); }
+    private void renewAllowance() {
+        usage.allow(Math.max(SMALLEST_SPILL, worker.share()));
+    }
 
-    private void writeLater(Runnable write) { writing = writing.thenRunAsync(write, WorkerState.CHECKPOINT_WRITERS); }
+    private void writeLater(Runnable write) {
+        writing = writing.thenRunAsync(write, WorkerState.CHECKPOINT_WRITERS);
+    }
 
     private void awaitWrites() {
         try {
             writing.join();
         } catch (CompletionException e) {
-            throw new ProcessorStateException("A checkpoint of task %s failed. %s".formatted(host.taskId(), requireNonNullElse(e.getCause(), e).getMessage()), e);
+            throw new ProcessorStateException(
+                    "A checkpoint of task %s failed. %s"
+                            .formatted(
+                                    host.taskId(),
+                                    requireNonNullElse(e.getCause(), e).getMessage()),
+                    e);
         }
     }
 }

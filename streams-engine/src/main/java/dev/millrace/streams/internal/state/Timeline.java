@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+
 /**
  * A window store's key layout and clock. A key is the user's key, the window's start and a sequence number, as in the
  * changelog. The task's thread moves the clock, and any thread may read it.
@@ -25,7 +26,11 @@ final class Timeline {
     /** The highest that was given to a duplicate. */
     private int sequence;
 
-    Timeline(Storage.OfWindows storage, Tier tier) { this.storage = storage; this.segmentMs = storage.segmentIntervalMs(); this.tier = tier; }
+    Timeline(Storage.OfWindows storage, Tier tier) {
+        this.storage = storage;
+        this.segmentMs = storage.segmentIntervalMs();
+        this.tier = tier;
+    }
 
     static byte[] keyOf(byte[] userKey, long start, int sequence) {
         byte[] key = Arrays.copyOf(userKey, userKey.length + SUFFIX);
@@ -34,25 +39,39 @@ final class Timeline {
         return key;
     }
 
-    static byte[] userKeyOf(byte[] key) { return Arrays.copyOf(key, key.length - SUFFIX); }
+    static byte[] userKeyOf(byte[] key) {
+        return Arrays.copyOf(key, key.length - SUFFIX);
+    }
 
-    static long startOf(byte[] key) { return (long) LONG.get(key, key.length - SUFFIX); }
+    static long startOf(byte[] key) {
+        return (long) LONG.get(key, key.length - SUFFIX);
+    }
 
-    static int sequenceOf(byte[] key) { return (int) INT.get(key, key.length - Integer.BYTES); }
+    static int sequenceOf(byte[] key) {
+        return (int) INT.get(key, key.length - Integer.BYTES);
+    }
 
-    long time() { return time; }
+    long time() {
+        return time;
+    }
 
-    int sequence() { return sequence; }
+    int sequence() {
+        return sequence;
+    }
 
     int nextSequence() {
         sequence = storage.retainDuplicates() ? (sequence + 1) & Integer.MAX_VALUE : 0;
         return sequence;
     }
 
-    long segmentOf(long start) { return start / segmentMs; }
+    long segmentOf(long start) {
+        return start / segmentMs;
+    }
 
     /** The start of the oldest window that has not expired. */
-    long oldestStart() { return time < 0 ? 0 : Math.max(0, time - storage.retentionPeriod() + 1); }
+    long oldestStart() {
+        return time < 0 ? 0 : Math.max(0, time - storage.retentionPeriod() + 1);
+    }
 
     /** Moves the clock up to a window that is about to be written, and says whether that window is still kept. */
     boolean admit(long start) {

@@ -45,9 +45,14 @@ public final class InputQueue {
     private @Nullable Head head;
 
     /** A record with its key, value and time worked out. */
-    record Head(ConsumerRecord<byte[], byte[]> raw, @Nullable Object key, @Nullable Object value, long timestamp) {}
+    record Head(
+            ConsumerRecord<byte[], byte[]> raw,
+            @Nullable Object key,
+            @Nullable Object value,
+            long timestamp) {}
 
-    InputQueue(TopicPartition partition, Node.Source source, Step<Object, Object> downstream, Start start, Drops drops) {
+    InputQueue(
+            TopicPartition partition, Node.Source source, Step<Object, Object> downstream, Start start, Drops drops) {
         this.partition = partition;
         this.source = source;
         this.downstream = downstream;

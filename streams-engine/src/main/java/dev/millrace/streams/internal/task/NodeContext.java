@@ -180,11 +180,10 @@ final class NodeContext implements OperatorContext<Object, Object> {
 
     private Cancellable add(long firstDue, long intervalMs, PunctuationType type, Punctuator punctuator) {
         Objects.requireNonNull(punctuator, "punctuator");
-        Punctuations clock =
-                switch (type) {
-                    case STREAM_TIME -> task.onStreamTime;
-                    case WALL_CLOCK_TIME -> task.onWallClock;
-                };
+        Punctuations clock = switch (type) {
+            case STREAM_TIME -> task.onStreamTime;
+            case WALL_CLOCK_TIME -> task.onWallClock;
+        };
         return clock.add(firstDue, intervalMs, now -> {
             task.inFlight().set(null, -1, now, InFlight.NO_HEADERS);
             guarded(() -> punctuator.punctuate(now));

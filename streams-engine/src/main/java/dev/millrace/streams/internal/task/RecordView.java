@@ -1,7 +1,6 @@
 package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.internal.core.InFlight;
-import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.processor.RecordContext;
 import dev.millrace.streams.processor.api.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;

@@ -7,7 +7,6 @@ import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TopicNameExtractor;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -42,12 +41,15 @@ final class SinkStep implements Step<Object, Object> {
                 ? fixedTopic
                 : extractor.extract(key, value, new RecordView(task.inFlight(), timestamp, headers));
         if (topic == null) {
-            throw new StreamsException("Its TopicNameExtractor returned null. Filter such records out before the sink.");
+            throw new StreamsException(
+                    "Its TopicNameExtractor returned null. Filter such records out before the sink.");
         }
         Output.Destination destination = destination(topic);
         Set<Integer> partitions = partitioner == null
                 ? null
-                : partitioner.partitions(topic, key, value, headers, destination.partitionCount()).orElse(null);
+                : partitioner
+                        .partitions(topic, key, value, headers, destination.partitionCount())
+                        .orElse(null);
         if (partitions != null && partitions.isEmpty()) {
             task.dropped(DropReason.NO_PARTITION);
             return;

@@ -32,7 +32,12 @@ final class StepFailure extends RuntimeException {
 
     /** As {@link #in}, for a step that was handed a key and a value, whose types explain a failed cast. */
     static StepFailure in(
-            Node node, Exception exception, InFlight record, @Nullable Object key, @Nullable Object value, String serdes) {
+            Node node,
+            Exception exception,
+            InFlight record,
+            @Nullable Object key,
+            @Nullable Object value,
+            String serdes) {
         if (!(exception instanceof ClassCastException)) {
             return in(node, exception, record);
         }
@@ -49,7 +54,8 @@ final class StepFailure extends RuntimeException {
     StreamsException toException(TaskId task) {
         String where = partition == null
                 ? ""
-                : " at topic \"%s\", partition %d, offset %d".formatted(partition.topic(), partition.partition(), offset);
+                : " at topic \"%s\", partition %d, offset %d"
+                        .formatted(partition.topic(), partition.partition(), offset);
         return new StreamsException(
                 "%s (%s) failed in task %s%s. %s".formatted(node.name(), node.origin(), task, where, getMessage()),
                 exception,

@@ -74,9 +74,13 @@ final class TaskContext implements StateHost {
         return nowMs;
     }
 
-    @Override public void awaitSends() { output().flush(); }
+    @Override
+    public void awaitSends() {
+        output().flush();
+    }
 
-    @Override public void dropped(DropReason reason) {
+    @Override
+    public void dropped(DropReason reason) {
         drops.count(reason);
     }
 

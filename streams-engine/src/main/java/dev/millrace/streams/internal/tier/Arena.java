@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Entries packed into byte arrays, so that the garbage collector sees no object for each. An entry is a header, the key,
  * and room for the value. Its address is a page and an offset in units of eight bytes, and is never zero.
@@ -36,7 +37,9 @@ final class Arena {
     private int last;
     private long bytes;
 
-    long bytes() { return bytes; }
+    long bytes() {
+        return bytes;
+    }
 
     /** Appends a tombstone with room for a value of this size. */
     int add(byte[] key, int room) {
@@ -64,7 +67,9 @@ final class Arena {
         int at = offset(entry);
         INT.set(page, at + VALUE_LENGTH, value == null ? -1 : value.length);
         LONG.set(page, at + TIMESTAMP, timestamp);
-        if (value != null) { System.arraycopy(value, 0, page, at + HEADER + intAt(page, at + KEY_LENGTH), value.length); }
+        if (value != null) {
+            System.arraycopy(value, 0, page, at + HEADER + intAt(page, at + KEY_LENGTH), value.length);
+        }
     }
 
     boolean hasKey(int entry, byte[] key) {
@@ -84,45 +89,69 @@ final class Arena {
         return length < 0 ? null : Arrays.copyOfRange(page(entry), start, start + length);
     }
 
-    void putKey(int entry, ByteBuffer into) { into.put(page(entry), offset(entry) + HEADER, keyLength(entry)); }
+    void putKey(int entry, ByteBuffer into) {
+        into.put(page(entry), offset(entry) + HEADER, keyLength(entry));
+    }
 
-    void putValue(int entry, ByteBuffer into) { into.put(page(entry), offset(entry) + HEADER + keyLength(entry), valueLength(entry)); }
+    void putValue(int entry, ByteBuffer into) {
+        into.put(page(entry), offset(entry) + HEADER + keyLength(entry), valueLength(entry));
+    }
 
     /** Four bytes of the key from this index, padded with zeros. */
     int keyDigit(int entry, int index) {
         byte[] page = page(entry);
         int length = keyLength(entry);
         int digit = 0;
-        for (int i = index; i < index + Integer.BYTES; i++) { digit = digit << 8 | (i < length ? page[offset(entry) + HEADER + i] & 0xff : 0); }
+        for (int i = index; i < index + Integer.BYTES; i++) {
+            digit = digit << 8 | (i < length ? page[offset(entry) + HEADER + i] & 0xff : 0);
+        }
         return digit;
     }
 
-    int keyLength(int entry) { return intAt(page(entry), offset(entry) + KEY_LENGTH); }
+    int keyLength(int entry) {
+        return intAt(page(entry), offset(entry) + KEY_LENGTH);
+    }
 
     /** Negative for a tombstone. */
-    int valueLength(int entry) { return intAt(page(entry), offset(entry) + VALUE_LENGTH); }
+    int valueLength(int entry) {
+        return intAt(page(entry), offset(entry) + VALUE_LENGTH);
+    }
 
-    int capacity(int entry) { return intAt(page(entry), offset(entry) + CAPACITY); }
+    int capacity(int entry) {
+        return intAt(page(entry), offset(entry) + CAPACITY);
+    }
 
-    int size(int entry) { return HEADER + keyLength(entry) + capacity(entry); }
+    int size(int entry) {
+        return HEADER + keyLength(entry) + capacity(entry);
+    }
 
-    long timestamp(int entry) { return (long) LONG.get(page(entry), offset(entry) + TIMESTAMP); }
+    long timestamp(int entry) {
+        return (long) LONG.get(page(entry), offset(entry) + TIMESTAMP);
+    }
 
     /** A word that belongs to the arena's owner. */
-    int state(int entry) { return intAt(page(entry), offset(entry) + STATE); }
+    int state(int entry) {
+        return intAt(page(entry), offset(entry) + STATE);
+    }
 
-    void setState(int entry, int state) { INT.set(page(entry), offset(entry) + STATE, state); }
+    void setState(int entry, int state) {
+        INT.set(page(entry), offset(entry) + STATE, state);
+    }
 
     /** Visits every entry, oldest first. */
     void forEach(IntConsumer visit) {
         for (int page = 1; page <= last; page++) {
-            for (int at = 0; at < ends[page]; at += size(address(page, at))) { visit.accept(address(page, at)); }
+            for (int at = 0; at < ends[page]; at += size(address(page, at))) {
+                visit.accept(address(page, at));
+            }
         }
     }
 
     private int allocate(int keyLength, int room) {
         int size = Math.toIntExact((HEADER + 7L + keyLength + room) & ~7L);
-        if (size > pages[last].length - ends[last]) { addPage(size); }
+        if (size > pages[last].length - ends[last]) {
+            addPage(size);
+        }
         byte[] page = pages[last];
         int at = ends[last];
         ends[last] = at + size;
@@ -134,7 +163,8 @@ final class Arena {
 
     private void addPage(int atLeast) {
         if (last + 1 == 1 << (Integer.SIZE - OFFSET_BITS)) {
-            throw new ProcessorStateException("One partition of a store has outgrown what memory can address. Use a persistent store, or more partitions.");
+            throw new ProcessorStateException(
+                    "One partition of a store has outgrown what memory can address. Use a persistent store, or more partitions.");
         }
         if (++last == pages.length) {
             pages = Arrays.copyOf(pages, 2 * last);
@@ -144,11 +174,19 @@ final class Arena {
         bytes += pages[last].length;
     }
 
-    private byte[] page(int entry) { return pages[entry >>> OFFSET_BITS]; }
+    private byte[] page(int entry) {
+        return pages[entry >>> OFFSET_BITS];
+    }
 
-    private static int offset(int entry) { return (entry & ((1 << OFFSET_BITS) - 1)) << 3; }
+    private static int offset(int entry) {
+        return (entry & ((1 << OFFSET_BITS) - 1)) << 3;
+    }
 
-    private static int address(int page, int offset) { return page << OFFSET_BITS | offset >>> 3; }
+    private static int address(int page, int offset) {
+        return page << OFFSET_BITS | offset >>> 3;
+    }
 
-    private static int intAt(byte[] page, int at) { return (int) INT.get(page, at); }
+    private static int intAt(byte[] page, int at) {
+        return (int) INT.get(page, at);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.tier;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.streams.errors.ProcessorStateException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +19,7 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * One task's RocksDB, with a column family for each store. It is created by the first write, so short-lived state never
  * pays for it. Any thread may call it; the caller sees to it that nothing is under way when it closes.
@@ -49,13 +51,18 @@ public final class Disk implements AutoCloseable {
      * @param replaceable whether the changelogs hold all of it, so that damaged files may be deleted
      */
     public synchronized void openExisting(boolean replaceable) {
-        if (!Files.exists(path)) { return; }
+        if (!Files.exists(path)) {
+            return;
+        }
         try {
             try {
                 open();
             } catch (RocksDBException e) {
-                if (!replaceable || !isDamage(e)) { throw e; }
-                LoggerFactory.getLogger(Disk.class).warn("{} is damaged, and is rebuilt from the changelogs: {}", path, e.getMessage());
+                if (!replaceable || !isDamage(e)) {
+                    throw e;
+                }
+                LoggerFactory.getLogger(Disk.class)
+                        .warn("{} is damaged, and is rebuilt from the changelogs: {}", path, e.getMessage());
                 Utils.delete(path.toFile());
             }
         } catch (RocksDBException | IOException e) {
@@ -63,9 +70,12 @@ public final class Disk implements AutoCloseable {
         }
     }
 
-    public Shelf shelf(String store) { return new Shelf(this, "store:" + store); }
+    public Shelf shelf(String store) {
+        return new Shelf(this, "store:" + store);
+    }
 
-    @Override public synchronized void close() {
+    @Override
+    public synchronized void close() {
         families.values().forEach(ColumnFamilyHandle::close);
         families.clear();
         if (database != null) {
@@ -74,9 +84,13 @@ public final class Disk implements AutoCloseable {
         }
     }
 
-    Rocks rocks() { return Rocks.get(budget); }
+    Rocks rocks() {
+        return Rocks.get(budget);
+    }
 
-    synchronized boolean has(String family) { return families.containsKey(family); }
+    synchronized boolean has(String family) {
+        return families.containsKey(family);
+    }
 
     /** Makes the call, first creating the database and the family if need be. */
     <T extends @Nullable Object> T call(String name, Call<T> call) {
@@ -118,9 +132,16 @@ public final class Disk implements AutoCloseable {
             }
         }
         List<ColumnFamilyHandle> handles = new ArrayList<>();
-        database = RocksDB.open(rocks.database, path.toString(),
-                names.stream().map(name -> new ColumnFamilyDescriptor(name, rocks.family)).toList(), handles);
-        for (int i = 0; i < names.size(); i++) { families.put(new String(names.get(i), UTF_8), handles.get(i)); }
+        database = RocksDB.open(
+                rocks.database,
+                path.toString(),
+                names.stream()
+                        .map(name -> new ColumnFamilyDescriptor(name, rocks.family))
+                        .toList(),
+                handles);
+        for (int i = 0; i < names.size(); i++) {
+            families.put(new String(names.get(i), UTF_8), handles.get(i));
+        }
         return database;
     }
 
@@ -130,14 +151,19 @@ public final class Disk implements AutoCloseable {
         if (found.isEmpty()) {
             Files.writeString(file, FORMAT + "\n");
         } else if (!found.equals(FORMAT)) {
-            throw new ProcessorStateException(("The state in %s has format %s, but this release reads format %s. Run the release"
-                    + " that wrote it, or delete the directory to restore it from the changelogs.").formatted(taskDirectory, found, FORMAT));
+            throw new ProcessorStateException(
+                    ("The state in %s has format %s, but this release reads format %s. Run the release"
+                                    + " that wrote it, or delete the directory to restore it from the changelogs.")
+                            .formatted(taskDirectory, found, FORMAT));
         }
     }
 
     private ProcessorStateException failed(Exception cause) {
-        return new ProcessorStateException(("Cannot use the state in %s: %s. Check the disk's space and rights. If the files are"
-                + " damaged, delete the directory; logged stores are then restored.").formatted(taskDirectory, cause.getMessage()), cause);
+        return new ProcessorStateException(
+                ("Cannot use the state in %s: %s. Check the disk's space and rights. If the files are"
+                                + " damaged, delete the directory; logged stores are then restored.")
+                        .formatted(taskDirectory, cause.getMessage()),
+                cause);
     }
 
     private static boolean isDamage(RocksDBException failure) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.rocksdb.RocksDBException;
+
 /** A copy of the entries that a checkpoint saves, which another thread can sort and write while the task goes on. */
 public final class Frozen {
     /** Keys that agree on more than this are left in any order, which costs RocksDB only time. */
@@ -21,11 +22,17 @@ public final class Frozen {
         void visit(long segment, int entry) throws RocksDBException;
     }
 
-    Frozen(long floor) { this.floor = floor; }
+    Frozen(long floor) {
+        this.floor = floor;
+    }
 
-    public static Frozen nothing() { return new Frozen(Long.MIN_VALUE); }
+    public static Frozen nothing() {
+        return new Frozen(Long.MIN_VALUE);
+    }
 
-    public boolean isEmpty() { return entries.isEmpty(); }
+    public boolean isEmpty() {
+        return entries.isEmpty();
+    }
 
     void add(Segment segment, int entry) {
         entries.computeIfAbsent(segment.id, id -> LongStream.builder()).add(arena.copy(segment.arena, entry));
@@ -36,7 +43,9 @@ public final class Frozen {
         for (Map.Entry<Long, LongStream.Builder> segment : entries.entrySet()) {
             long[] sorted = segment.getValue().build().toArray();
             sort(sorted, 0, sorted.length, 0);
-            for (long entry : sorted) { visitor.visit(segment.getKey(), (int) entry); }
+            for (long entry : sorted) {
+                visitor.visit(segment.getKey(), (int) entry);
+            }
         }
     }
 
@@ -49,8 +58,12 @@ public final class Frozen {
         Arrays.sort(items, from, to);
         for (int start = from, end; start < to && depth < SORTED_KEY_BYTES; start = end) {
             end = start + 1;
-            while (end < to && items[end] >>> 32 == items[start] >>> 32) { end++; }
-            if (end - start > 1) { sort(items, start, end, depth + Integer.BYTES); }
+            while (end < to && items[end] >>> 32 == items[start] >>> 32) {
+                end++;
+            }
+            if (end - start > 1) {
+                sort(items, start, end, depth + Integer.BYTES);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The entries written since the last commit, in the order of their last write. A write appends and strikes out the
  * entry's earlier position, so the order costs no sort; struck positions are squeezed out when the array is full.
@@ -42,41 +43,65 @@ final class Journal {
     record Extra(Headers headers, byte @Nullable [] oldValue) {
         long bytes() {
             long bytes = 64 + (oldValue == null ? 0 : oldValue.length);
-            for (Header header : headers) { bytes += 96 + (header.value() == null ? 0 : header.value().length); }
+            for (Header header : headers) {
+                bytes += 96 + (header.value() == null ? 0 : header.value().length);
+            }
             return bytes;
         }
     }
 
-    Journal(Usage usage) { this.usage = usage; }
+    Journal(Usage usage) {
+        this.usage = usage;
+    }
 
-    static int positionOf(int state) { return (state >>> Segment.FLAG_BITS) - 1; }
+    static int positionOf(int state) {
+        return (state >>> Segment.FLAG_BITS) - 1;
+    }
 
-    int size() { return size; }
+    int size() {
+        return size;
+    }
 
-    boolean isEmitted(int position) { return position < emitted; }
+    boolean isEmitted(int position) {
+        return position < emitted;
+    }
 
     /** The next position that has not been emitted, which then counts as emitted; or -1. */
     int nextToEmit() {
         while (emitted < size) {
-            if (entry(emitted++) != Arena.NONE) { return emitted - 1; }
+            if (entry(emitted++) != Arena.NONE) {
+                return emitted - 1;
+            }
         }
         return -1;
     }
 
     /** The entry's address, or {@link Arena#NONE} where it was written again later. */
-    int entry(int position) { return (int) words[2 * position]; }
+    int entry(int position) {
+        return (int) words[2 * position];
+    }
 
-    Segment segment(int position) { return segments.get((int) (words[2 * position] >>> 32)); }
+    Segment segment(int position) {
+        return segments.get((int) (words[2 * position] >>> 32));
+    }
 
-    int flags(int position) { return (int) words[2 * position + 1] & (LOGGED_BEFORE | EMITTED_BEFORE); }
+    int flags(int position) {
+        return (int) words[2 * position + 1] & (LOGGED_BEFORE | EMITTED_BEFORE);
+    }
 
-    @Nullable TopicPartition source(int position) {
+    @Nullable
+    TopicPartition source(int position) {
         return sources.get(((int) words[2 * position + 1] & ((1 << OFFSET_SHIFT) - 1)) >>> SOURCE_SHIFT);
     }
 
-    long offset(int position) { return (words[2 * position + 1] >>> OFFSET_SHIFT) - 1; }
+    long offset(int position) {
+        return (words[2 * position + 1] >>> OFFSET_SHIFT) - 1;
+    }
 
-    @Nullable Extra extra(int position) { return extras == null ? null : extras[position]; }
+    @Nullable
+    Extra extra(int position) {
+        return extras == null ? null : extras[position];
+    }
 
     void strike(int position) {
         words[2 * position] = 0;
@@ -89,15 +114,20 @@ final class Journal {
     }
 
     void append(Segment segment, int entry, int flags, InFlight record, @Nullable Extra extra) {
-        if (2 * size == words.length) { makeRoom(); }
+        if (2 * size == words.length) {
+            makeRoom();
+        }
         if (segment.number < 0) {
             segment.number = segments.size();
             segments.add(segment);
         }
         words[2 * size] = (long) segment.number << 32 | Integer.toUnsignedLong(entry);
-        words[2 * size + 1] = (record.offset + 1) << OFFSET_SHIFT | (long) numberOf(record.partition) << SOURCE_SHIFT | flags;
+        words[2 * size + 1] =
+                (record.offset + 1) << OFFSET_SHIFT | (long) numberOf(record.partition) << SOURCE_SHIFT | flags;
         if (extra != null) {
-            if (extras == null) { extras = new Extra[words.length / 2]; }
+            if (extras == null) {
+                extras = new Extra[words.length / 2];
+            }
             extras[size] = extra;
             accountExtra(extra.bytes());
         }
@@ -107,13 +137,19 @@ final class Journal {
 
     void clear() {
         for (int position = 0; position < size; position++) {
-            if (entry(position) != Arena.NONE) { mark(segment(position), entry(position), -1, 0); }
+            if (entry(position) != Arena.NONE) {
+                mark(segment(position), entry(position), -1, 0);
+            }
         }
         segments.forEach(segment -> segment.number = -1);
         segments.clear();
-        if (extras != null) { Arrays.fill(extras, 0, size, null); }
+        if (extras != null) {
+            Arrays.fill(extras, 0, size, null);
+        }
         accountExtra(-extraBytes);
-        if (size < words.length / 16) { resize(Math.max(SMALLEST, words.length / 4)); }
+        if (size < words.length / 16) {
+            resize(Math.max(SMALLEST, words.length / 4));
+        }
         size = 0;
         live = 0;
         emitted = 0;
@@ -130,19 +166,25 @@ final class Journal {
         if (live > size / 4) {
             resize(2 * size);
         }
-        if (live > size / 2) { return; }
+        if (live > size / 2) {
+            return;
+        }
         int kept = 0;
         int keptEmitted = 0;
         for (int position = 0; position < size; position++) {
             if (entry(position) != Arena.NONE) {
                 mark(segment(position), entry(position), kept, 0);
                 System.arraycopy(words, 2 * position, words, 2 * kept, 2);
-                if (extras != null) { extras[kept] = extras[position]; }
+                if (extras != null) {
+                    extras[kept] = extras[position];
+                }
                 keptEmitted += position < emitted ? 1 : 0;
                 kept++;
             }
         }
-        if (extras != null) { Arrays.fill(extras, kept, size, null); }
+        if (extras != null) {
+            Arrays.fill(extras, kept, size, null);
+        }
         size = kept;
         emitted = keptEmitted;
     }
@@ -158,7 +200,9 @@ final class Journal {
     @SuppressWarnings("ReferenceEquality") // A task has one object for each input, so this spares an equals a write.
     private int numberOf(@Nullable TopicPartition source) {
         if (sources.isEmpty() || sources.get(lastSource) != source) {
-            if (!sources.contains(source)) { sources.add(source); }
+            if (!sources.contains(source)) {
+                sources.add(source);
+            }
             lastSource = sources.indexOf(source);
         }
         return lastSource;
@@ -172,6 +216,7 @@ final class Journal {
     }
 
     private static void mark(Segment segment, int entry, int position, int flags) {
-        segment.arena.setState(entry, (position + 1) << Segment.FLAG_BITS | (segment.arena.state(entry) & Segment.FLAGS) | flags);
+        segment.arena.setState(
+                entry, (position + 1) << Segment.FLAG_BITS | (segment.arena.state(entry) & Segment.FLAGS) | flags);
     }
 }

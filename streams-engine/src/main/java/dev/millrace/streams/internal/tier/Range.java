@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.tier;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Keys from {@code low} up to, and not including, {@code high}, in each of the segments from first to last.
  *
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Range(long firstSegment, long lastSegment, byte[] low, byte @Nullable [] high) {
     /** The key that directly follows this one. */
-    public static byte[] after(byte[] key) { return Arrays.copyOf(key, key.length + 1); }
+    public static byte[] after(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
+    }
 
     /** The first key beyond all that start with the prefix, or null if there is none. */
     public static byte @Nullable [] afterPrefix(byte[] prefix) {
@@ -25,7 +28,9 @@ public record Range(long firstSegment, long lastSegment, byte[] low, byte @Nulla
     }
 
     boolean contains(long segment, byte[] key) {
-        return segment >= firstSegment && segment <= lastSegment && Arrays.compareUnsigned(key, low) >= 0
+        return segment >= firstSegment
+                && segment <= lastSegment
+                && Arrays.compareUnsigned(key, low) >= 0
                 && (high == null || Arrays.compareUnsigned(key, high) < 0);
     }
 }

@@ -1,10 +1,13 @@
 package dev.millrace.streams.internal.tier;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.errors.ProcessorStateException;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
@@ -13,8 +16,7 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
 import org.rocksdb.WriteOptions;
-import static java.util.Objects.requireNonNull;
-import org.rocksdb.Cache;
+
 /** What all RocksDB instances of the process share: the native library, the memory budget and the options. */
 final class Rocks {
     private static final long MIB = 1 << 20;
@@ -58,16 +60,22 @@ final class Rocks {
                 shared = new Rocks(budget != null ? budget : defaultBudget());
             } catch (RuntimeException | LinkageError e) {
                 // The loader answers later calls with a misleading timeout, so the first failure is kept.
-                failure = new ProcessorStateException("Cannot load RocksDB's native library: " + e.getMessage()
-                        + ". Point ROCKSDB_SHAREDLIB_DIR at a writable directory that is not mounted noexec.", e);
+                failure = new ProcessorStateException(
+                        "Cannot load RocksDB's native library: " + e.getMessage()
+                                + ". Point ROCKSDB_SHAREDLIB_DIR at a writable directory that is not mounted noexec.",
+                        e);
             }
         }
-        if (shared == null) { throw requireNonNull(failure); }
+        if (shared == null) {
+            throw requireNonNull(failure);
+        }
         return shared;
     }
 
     private static long defaultBudget() {
-        long total = ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class).getTotalMemorySize();
-        return Math.max(32 * MIB, Math.min(1024 * MIB, (total - Runtime.getRuntime().maxMemory()) / 4));
+        long total = ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
+                .getTotalMemorySize();
+        return Math.max(
+                32 * MIB, Math.min(1024 * MIB, (total - Runtime.getRuntime().maxMemory()) / 4));
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.tier;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;
@@ -12,7 +14,7 @@ import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * Walks a range a page at a time, laying memory over disk. A snapshot is told before each write, and lays the earlier
  * value over both.
@@ -47,17 +49,20 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
         }
     }
 
-    @Override public boolean hasNext() {
+    @Override
+    public boolean hasNext() {
         fill();
         return !ready.isEmpty();
     }
 
-    @Override public Stored next() {
+    @Override
+    public Stored next() {
         fill();
         return ready.remove();
     }
 
-    @Override public void close() {
+    @Override
+    public void close() {
         segment = null;
         if (watching) {
             watching = false;
@@ -67,8 +72,11 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
 
     void beforeWrite(long segmentId, byte[] key) {
         if (range.contains(segmentId, key)) {
-            overwritten.computeIfAbsent(segmentId, id -> new TreeMap<>(direction)).computeIfAbsent(
-                    key.clone(), copy -> requireNonNullElse(tier.peek(segmentId, copy), new Stored(copy, null, 0)));
+            overwritten
+                    .computeIfAbsent(segmentId, id -> new TreeMap<>(direction))
+                    .computeIfAbsent(
+                            key.clone(),
+                            copy -> requireNonNullElse(tier.peek(segmentId, copy), new Stored(copy, null, 0)));
         }
     }
 
@@ -93,7 +101,9 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
                 segment = null;
             }
         }
-        if (segment == null) { close(); }
+        if (segment == null) {
+            close();
+        }
     }
 
     /** Returns the last key that the page covers, or null if it covers the rest of the segment. */
@@ -108,21 +118,30 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
         }
         limit = Math.min(LARGEST_PAGE, 2 * limit);
         NavigableMap<byte[], Stored> earlier = overwritten.get(id);
-        Collection<Stored> page = layers.size() == 1 && earlier == null ? layers.get(0) : merged(id, layers, earlier, reached);
+        Collection<Stored> page =
+                layers.size() == 1 && earlier == null ? layers.get(0) : merged(id, layers, earlier, reached);
         for (Stored entry : page) {
-            if (entry.value() != null) { ready.add(entry); }
+            if (entry.value() != null) {
+                ready.add(entry);
+            }
         }
         return reached;
     }
 
-    private Collection<Stored> merged(long id, List<List<Stored>> layers, @Nullable NavigableMap<byte[], Stored> earlier, byte @Nullable [] reached) {
+    private Collection<Stored> merged(
+            long id,
+            List<List<Stored>> layers,
+            @Nullable NavigableMap<byte[], Stored> earlier,
+            byte @Nullable [] reached) {
         NavigableMap<byte[], Stored> merged = new TreeMap<>(direction);
         layers.forEach(layer -> layer.forEach(entry -> merged.put(entry.key(), entry)));
         if (earlier != null) {
             Range rest = new Range(id, id, low, high);
             Map<byte[], Stored> covered = reached == null ? earlier : earlier.headMap(reached, true);
             covered.forEach((key, entry) -> {
-                if (rest.contains(id, key)) { merged.put(key, entry); }
+                if (rest.contains(id, key)) {
+                    merged.put(key, entry);
+                }
             });
             covered.clear();
         }

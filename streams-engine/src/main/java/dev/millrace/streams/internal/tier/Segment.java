@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The part of a store that expires as one, as far as it is in memory: an open-addressing hash index over an arena. An
  * entry is never removed, only left out when the segment is {@linkplain #rebuilt rebuilt}.
@@ -60,23 +61,35 @@ final class Segment {
     /** Built when a range is first asked for, and kept up from then on. */
     private @Nullable NavigableSet<byte[]> order;
 
-    Segment(long id, boolean complete, Usage usage) { this.id = id; this.complete = complete; this.usage = usage; }
+    Segment(long id, boolean complete, Usage usage) {
+        this.id = id;
+        this.complete = complete;
+        this.usage = usage;
+    }
 
     static int hash(byte[] key) {
         long hash = SEED + key.length;
         int length = key.length;
         if (length < Long.BYTES) {
             long word = 0;
-            for (byte part : key) { word = word << 8 | (part & 0xff); }
+            for (byte part : key) {
+                word = word << 8 | (part & 0xff);
+            }
             return (int) mix(mix(hash) ^ word);
         }
-        for (int at = 0; at < length - Long.BYTES; at += Long.BYTES) { hash = mix(hash ^ (long) WORD.get(key, at)); }
+        for (int at = 0; at < length - Long.BYTES; at += Long.BYTES) {
+            hash = mix(hash ^ (long) WORD.get(key, at));
+        }
         return (int) mix(mix(hash ^ (long) WORD.get(key, length - Long.BYTES)));
     }
 
-    int live() { return live; }
+    int live() {
+        return live;
+    }
 
-    long bytes() { return accounted; }
+    long bytes() {
+        return accounted;
+    }
 
     /** The key's entry, which may be a tombstone, or {@link Arena#NONE}. */
     int find(byte[] key, int hash) {
@@ -84,7 +97,9 @@ final class Segment {
         int mask = table.length - 1;
         for (int i = hash & mask; ; i = (i + 1) & mask) {
             long slot = table[i];
-            if (slot == 0 || ((int) (slot >>> 32) == hash && arena.hasKey((int) slot, key))) { return (int) slot; }
+            if (slot == 0 || ((int) (slot >>> 32) == hash && arena.hasKey((int) slot, key))) {
+                return (int) slot;
+            }
         }
     }
 
@@ -102,7 +117,9 @@ final class Segment {
             entry = move(found, key, hash, was ? length + length / 4 : length);
         }
         arena.set(entry, value, timestamp);
-        if (was != (value != null) || found == Arena.NONE) { presenceChanged(entry, key, was, value != null); }
+        if (was != (value != null) || found == Arena.NONE) {
+            presenceChanged(entry, key, was, value != null);
+        }
         return entry;
     }
 
@@ -111,14 +128,18 @@ final class Segment {
         if (order == null) {
             order = new TreeSet<>(Arrays::compareUnsigned);
             for (long slot : slots) {
-                if (slot != 0 && matters((int) slot)) { addToOrder(order, arena.key((int) slot)); }
+                if (slot != 0 && matters((int) slot)) {
+                    addToOrder(order, arena.key((int) slot));
+                }
             }
             account();
         }
         return order;
     }
 
-    boolean isWasteful() { return waste > TOLERATED_WASTE && waste > arena.bytes() / 2; }
+    boolean isWasteful() {
+        return waste > TOLERATED_WASTE && waste > arena.bytes() / 2;
+    }
 
     /**
      * A copy without waste. The journal must be empty, and no checkpoint under way.
@@ -129,7 +150,9 @@ final class Segment {
         Segment copy = new Segment(id, complete && !evict, usage);
         for (long slot : slots) {
             int entry = (int) slot;
-            if (slot == 0) { continue; }
+            if (slot == 0) {
+                continue;
+            }
             int state = arena.state(entry);
             boolean present = arena.valueLength(entry) >= 0;
             boolean keep = evict
@@ -153,7 +176,9 @@ final class Segment {
         accounted = 0;
     }
 
-    private boolean matters(int entry) { return arena.valueLength(entry) >= 0 || (arena.state(entry) & ON_DISK) != 0; }
+    private boolean matters(int entry) {
+        return arena.valueLength(entry) >= 0 || (arena.state(entry) & ON_DISK) != 0;
+    }
 
     private void presenceChanged(int entry, byte[] key, boolean was, boolean is) {
         live += (is ? 1 : 0) - (was ? 1 : 0);
@@ -168,7 +193,9 @@ final class Segment {
         account();
     }
 
-    private void addToOrder(Set<byte[]> keys, byte[] key) { orderBytes += keys.add(key) ? ORDER_BYTES_PER_KEY + key.length : 0; }
+    private void addToOrder(Set<byte[]> keys, byte[] key) {
+        orderBytes += keys.add(key) ? ORDER_BYTES_PER_KEY + key.length : 0;
+    }
 
     private int move(int old, byte[] key, int hash, int room) {
         int entry = arena.add(key, room);
@@ -176,7 +203,9 @@ final class Segment {
         arena.setState(old, 0);
         waste += arena.size(old);
         int i = hash & (slots.length - 1);
-        while ((int) slots[i] != old) { i = (i + 1) & (slots.length - 1); }
+        while ((int) slots[i] != old) {
+            i = (i + 1) & (slots.length - 1);
+        }
         slots[i] = slotOf(hash, entry);
         account();
         return entry;
@@ -191,7 +220,9 @@ final class Segment {
         if (count > slots.length / 8 * 5) {
             long[] larger = new long[Integer.highestOneBit(count / 5 * 8 + 8) * 2];
             for (long slot : slots) {
-                if (slot != 0) { place(larger, slot); }
+                if (slot != 0) {
+                    place(larger, slot);
+                }
             }
             slots = larger;
         }
@@ -207,11 +238,17 @@ final class Segment {
 
     private static void place(long[] table, long slot) {
         int i = (int) (slot >>> 32) & (table.length - 1);
-        while (table[i] != 0) { i = (i + 1) & (table.length - 1); }
+        while (table[i] != 0) {
+            i = (i + 1) & (table.length - 1);
+        }
         table[i] = slot;
     }
 
-    private static long slotOf(int hash, int entry) { return (long) hash << 32 | Integer.toUnsignedLong(entry); }
+    private static long slotOf(int hash, int entry) {
+        return (long) hash << 32 | Integer.toUnsignedLong(entry);
+    }
 
-    private static long mix(long word) { return Math.multiplyHigh(word, MULTIPLIER) ^ (word * MULTIPLIER); }
+    private static long mix(long word) {
+        return Math.multiplyHigh(word, MULTIPLIER) ^ (word * MULTIPLIER);
+    }
 }

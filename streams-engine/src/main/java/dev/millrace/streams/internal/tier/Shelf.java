@@ -14,6 +14,7 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
+
 /**
  * One store's column family. A key is the segment's id, with its sign flipped, and then the store's key; a value is the
  * timestamp and then the store's value. Two one-byte keys, which sort before all others, hold the store's notes.
@@ -30,14 +31,23 @@ public final class Shelf {
     private final String name;
     private long clearedBelow = Long.MIN_VALUE;
 
-    Shelf(Disk disk, String name) { this.disk = disk; this.name = name; }
+    Shelf(Disk disk, String name) {
+        this.disk = disk;
+        this.name = name;
+    }
 
-    public boolean exists() { return disk.has(name); }
+    public boolean exists() {
+        return disk.has(name);
+    }
 
-    public void wipe() { disk.drop(name); }
+    public void wipe() {
+        disk.drop(name);
+    }
 
     /** What the last {@link #write} noted, or null. */
-    public byte @Nullable [] checkpoint() { return exists() ? disk.call(name, (db, family) -> db.get(family, CHECKPOINT)) : null; }
+    public byte @Nullable [] checkpoint() {
+        return exists() ? disk.call(name, (db, family) -> db.get(family, CHECKPOINT)) : null;
+    }
 
     /**
      * Writes the entries and then the note, and starts to flush them.
@@ -47,7 +57,9 @@ public final class Shelf {
     public void write(Frozen frozen, byte[] note, boolean onlyCopy) {
         WriteOptions options = onlyCopy ? disk.rocks().logged : disk.rocks().unlogged;
         disk.call(name, (db, family) -> {
-            try (WriteBatch batch = new WriteBatch(); FlushOptions flush = new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
+            try (WriteBatch batch = new WriteBatch();
+                    FlushOptions flush =
+                            new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
                 Encoder encoder = new Encoder(frozen, family, batch);
                 frozen.drain((segment, entry) -> {
                     if (encoder.add(segment, entry) > BATCH_BYTES) {
@@ -67,7 +79,8 @@ public final class Shelf {
     public void flush() {
         if (exists()) {
             disk.call(name, (db, family) -> {
-                try (FlushOptions flush = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+                try (FlushOptions flush =
+                        new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
                     db.flush(flush, family);
                     return flush;
                 }
@@ -85,7 +98,15 @@ public final class Shelf {
                 encoder.finish(note);
                 batch.delete(family, PENDING);
                 byte[] data = batch.data();
-                db.put(family, options, PENDING, ByteBuffer.allocate(Integer.BYTES + label.length + data.length).putInt(label.length).put(label).put(data).array());
+                db.put(
+                        family,
+                        options,
+                        PENDING,
+                        ByteBuffer.allocate(Integer.BYTES + label.length + data.length)
+                                .putInt(label.length)
+                                .put(label)
+                                .put(data)
+                                .array());
                 return batch;
             }
         });
@@ -93,24 +114,30 @@ public final class Shelf {
 
     /** Puts the pending batch, if there is one, into force or drops it. */
     public void resolvePending(Predicate<ByteBuffer> labelCounts) {
-        if (!exists()) { return; }
+        if (!exists()) {
+            return;
+        }
         WriteOptions options = disk.rocks().logged;
         disk.call(name, (db, family) -> {
             byte[] pending = db.get(family, PENDING);
-            if (pending == null) { return false; }
+            if (pending == null) {
+                return false;
+            }
             int labelLength = ByteBuffer.wrap(pending).getInt();
             if (!labelCounts.test(ByteBuffer.wrap(pending, Integer.BYTES, labelLength))) {
                 db.delete(family, disk.rocks().synced, PENDING);
                 return false;
             }
-            try (WriteBatch batch = new WriteBatch(Arrays.copyOfRange(pending, Integer.BYTES + labelLength, pending.length))) {
+            try (WriteBatch batch =
+                    new WriteBatch(Arrays.copyOfRange(pending, Integer.BYTES + labelLength, pending.length))) {
                 db.write(options, batch);
                 return true;
             }
         });
     }
 
-    @Nullable Stored get(long segment, byte[] key) {
+    @Nullable
+    Stored get(long segment, byte[] key) {
         byte[] value = disk.call(name, (db, family) -> db.get(family, diskKey(segment, key)));
         return value == null ? null : stored(key, value);
     }
@@ -120,14 +147,23 @@ public final class Shelf {
             byte[] end = high != null ? diskKey(segment, high) : diskKey(segment + 1, EMPTY);
             try (Slice lower = new Slice(diskKey(segment, low));
                     Slice upper = new Slice(end);
-                    ReadOptions bounds = new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+                    ReadOptions bounds =
+                            new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
                     RocksIterator rows = db.newIterator(family, bounds)) {
                 List<Stored> page = new ArrayList<>();
-                if (reverse) { rows.seekToLast(); } else { rows.seekToFirst(); }
+                if (reverse) {
+                    rows.seekToLast();
+                } else {
+                    rows.seekToFirst();
+                }
                 while (rows.isValid() && page.size() < limit) {
                     byte[] key = rows.key();
                     page.add(stored(Arrays.copyOfRange(key, Long.BYTES, key.length), rows.value()));
-                    if (reverse) { rows.prev(); } else { rows.next(); }
+                    if (reverse) {
+                        rows.prev();
+                    } else {
+                        rows.next();
+                    }
                 }
                 rows.status();
                 return page;
@@ -136,11 +172,15 @@ public final class Shelf {
     }
 
     List<Long> segments() {
-        if (!exists()) { return List.of(); }
+        if (!exists()) {
+            return List.of();
+        }
         return disk.call(name, (db, family) -> {
             try (RocksIterator rows = db.newIterator(family)) {
                 List<Long> ids = new ArrayList<>();
-                for (rows.seek(Range.after(PENDING)); rows.isValid(); rows.seek(diskKey(ids.get(ids.size() - 1) + 1, EMPTY))) {
+                for (rows.seek(Range.after(PENDING));
+                        rows.isValid();
+                        rows.seek(diskKey(ids.get(ids.size() - 1) + 1, EMPTY))) {
                     ids.add(ByteBuffer.wrap(rows.key()).getLong() ^ Long.MIN_VALUE);
                 }
                 rows.status();
@@ -154,11 +194,17 @@ public final class Shelf {
     }
 
     private static byte[] diskKey(long segment, byte[] key) {
-        return ByteBuffer.allocate(Long.BYTES + key.length).putLong(segment ^ Long.MIN_VALUE).put(key).array();
+        return ByteBuffer.allocate(Long.BYTES + key.length)
+                .putLong(segment ^ Long.MIN_VALUE)
+                .put(key)
+                .array();
     }
 
     private static Stored stored(byte[] key, byte[] value) {
-        return new Stored(key, Arrays.copyOfRange(value, Long.BYTES, value.length), ByteBuffer.wrap(value).getLong());
+        return new Stored(
+                key,
+                Arrays.copyOfRange(value, Long.BYTES, value.length),
+                ByteBuffer.wrap(value).getLong());
     }
 
     /** Fills a batch through direct buffers, which JNI reads without a copy. */
@@ -170,7 +216,11 @@ public final class Shelf {
         private ByteBuffer value = ByteBuffer.allocateDirect(1024);
         private long bytes;
 
-        Encoder(Frozen frozen, ColumnFamilyHandle family, WriteBatch batch) { this.frozen = frozen; this.family = family; this.batch = batch; }
+        Encoder(Frozen frozen, ColumnFamilyHandle family, WriteBatch batch) {
+            this.frozen = frozen;
+            this.family = family;
+            this.batch = batch;
+        }
 
         /** Returns the size of the batch so far. */
         long add(long segment, int entry) throws org.rocksdb.RocksDBException {
@@ -188,7 +238,10 @@ public final class Shelf {
             return bytes;
         }
 
-        void clear() { batch.clear(); bytes = 0; }
+        void clear() {
+            batch.clear();
+            bytes = 0;
+        }
 
         void finish(byte[] note) throws RocksDBException {
             if (frozen.floor > clearedBelow) {
@@ -199,7 +252,9 @@ public final class Shelf {
         }
 
         private static ByteBuffer emptied(ByteBuffer buffer, int length) {
-            return buffer.capacity() >= Long.BYTES + length ? buffer.clear() : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
+            return buffer.capacity() >= Long.BYTES + length
+                    ? buffer.clear()
+                    : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.millrace.streams.processor.api;
 
 import org.jspecify.annotations.Nullable;
+
 /** A {@link Processor} that cannot change keys. */
-public interface FixedKeyProcessor<KIn extends @Nullable Object, VIn extends @Nullable Object, VOut extends @Nullable Object> {
+public interface FixedKeyProcessor<
+        KIn extends @Nullable Object, VIn extends @Nullable Object, VOut extends @Nullable Object> {
     /** Runs before the first record, once the stores are restored. */
     default void init(FixedKeyProcessorContext<KIn, VOut> context) {}
 

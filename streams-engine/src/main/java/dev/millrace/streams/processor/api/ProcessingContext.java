@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.serialization.Serde;
+
 /** What a task offers to a processor. Only the task's thread may use it. */
 public interface ProcessingContext {
     /** The application's id. */
