@@ -14,7 +14,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.metrics.JmxReporter;
@@ -36,41 +35,57 @@ final class Settings {
         Object required = ConfigDef.NO_DEFAULT_VALUE;
         String stateDir =
                 Path.of(System.getProperty("java.io.tmpdir"), "millrace").toString();
-        honour(StreamsConfig.APPLICATION_ID_CONFIG, Type.STRING, required, Settings::checkApplicationId);
-        honour(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, Type.LIST, required, null);
-        honour(StreamsConfig.CLIENT_ID_CONFIG, Type.STRING, "", null);
-        honour(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Type.INT, 1, atLeast(1));
+        honour(StreamsConfig.APPLICATION_ID_CONFIG, ConfigDef.Type.STRING, required, Settings::checkApplicationId);
+        honour(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, ConfigDef.Type.LIST, required, null);
+        honour(StreamsConfig.CLIENT_ID_CONFIG, ConfigDef.Type.STRING, "", null);
+        honour(StreamsConfig.NUM_STREAM_THREADS_CONFIG, ConfigDef.Type.INT, 1, atLeast(1));
         honour(
                 StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
-                Type.STRING,
+                ConfigDef.Type.STRING,
                 StreamsConfig.EXACTLY_ONCE_V2,
                 in(StreamsConfig.EXACTLY_ONCE_V2, StreamsConfig.AT_LEAST_ONCE));
-        honour(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Type.LONG, null, unsetOr(atLeast(0)));
-        honour(StreamsConfig.POLL_MS_CONFIG, Type.LONG, 100L, atLeast(0));
-        honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, Type.LONG, 0L, atLeast(-1));
-        honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, Type.BOOLEAN, false, null);
-        honour(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Type.CLASS, null, subtypeOf(Serde.class));
-        honour(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Type.CLASS, null, subtypeOf(Serde.class));
+        honour(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(0)));
+        honour(StreamsConfig.POLL_MS_CONFIG, ConfigDef.Type.LONG, 100L, atLeast(0));
+        honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, ConfigDef.Type.LONG, 0L, atLeast(-1));
+        honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
+        honour(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, ConfigDef.Type.CLASS, null, subtypeOf(Serde.class));
+        honour(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, ConfigDef.Type.CLASS, null, subtypeOf(Serde.class));
         honour(
                 StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG,
-                Type.CLASS,
+                ConfigDef.Type.CLASS,
                 FailOnInvalidTimestamp.class,
                 subtypeOf(TimestampExtractor.class));
-        honour(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, Type.CLASS, null, subtypeOf(KafkaClientSupplier.class));
-        honour(StreamsConfig.STATE_DIR_CONFIG, Type.STRING, stateDir, new ConfigDef.NonEmptyString());
-        honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, Type.LONG, null, unsetOr(atLeast(1)));
-        honour(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG, Type.LONG, null, unsetOr(atLeast(1)));
-        honour(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, Type.LONG, 10L << 20, atLeast(0));
-        honour(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG, Type.CLASS, null, null);
-        honour(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, Type.STRING, StreamsConfig.NO_OPTIMIZATION, null);
-        honour(StreamsConfig.REPLICATION_FACTOR_CONFIG, Type.INT, -1, ConfigDef.Range.between(-1, Short.MAX_VALUE));
-        honour(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, Type.LONG, 30_000L, atLeast(0));
-        honour(StreamsConfig.WINDOW_STORE_CHANGE_LOG_ADDITIONAL_RETENTION_MS_CONFIG, Type.LONG, 86_400_000L, null);
-        honour(StreamsConfig.APPLICATION_SERVER_CONFIG, Type.STRING, "", null);
-        honour(StreamsConfig.METRIC_REPORTER_CLASSES_CONFIG, Type.LIST, JmxReporter.class.getName(), null);
-        honour(StreamsConfig.METRICS_RECORDING_LEVEL_CONFIG, Type.STRING, "INFO", in("INFO", "DEBUG", "TRACE"));
-        honour(StreamsConfig.METRICS_NUM_SAMPLES_CONFIG, Type.INT, 2, atLeast(1));
-        honour(StreamsConfig.METRICS_SAMPLE_WINDOW_MS_CONFIG, Type.LONG, 30_000L, atLeast(0));
+        honour(
+                StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG,
+                ConfigDef.Type.CLASS,
+                null,
+                subtypeOf(KafkaClientSupplier.class));
+        honour(StreamsConfig.STATE_DIR_CONFIG, ConfigDef.Type.STRING, stateDir, new ConfigDef.NonEmptyString());
+        honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
+        honour(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
+        honour(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, 10L << 20, atLeast(0));
+        honour(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG, ConfigDef.Type.CLASS, null, null);
+        honour(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, ConfigDef.Type.STRING, StreamsConfig.NO_OPTIMIZATION, null);
+        honour(
+                StreamsConfig.REPLICATION_FACTOR_CONFIG,
+                ConfigDef.Type.INT,
+                -1,
+                ConfigDef.Range.between(-1, Short.MAX_VALUE));
+        honour(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, ConfigDef.Type.LONG, 30_000L, atLeast(0));
+        honour(
+                StreamsConfig.WINDOW_STORE_CHANGE_LOG_ADDITIONAL_RETENTION_MS_CONFIG,
+                ConfigDef.Type.LONG,
+                86_400_000L,
+                null);
+        honour(StreamsConfig.APPLICATION_SERVER_CONFIG, ConfigDef.Type.STRING, "", null);
+        honour(StreamsConfig.METRIC_REPORTER_CLASSES_CONFIG, ConfigDef.Type.LIST, JmxReporter.class.getName(), null);
+        honour(
+                StreamsConfig.METRICS_RECORDING_LEVEL_CONFIG,
+                ConfigDef.Type.STRING,
+                "INFO",
+                in("INFO", "DEBUG", "TRACE"));
+        honour(StreamsConfig.METRICS_NUM_SAMPLES_CONFIG, ConfigDef.Type.INT, 2, atLeast(1));
+        honour(StreamsConfig.METRICS_SAMPLE_WINDOW_MS_CONFIG, ConfigDef.Type.LONG, 30_000L, atLeast(0));
     }
 
     /** Ignoring these changes no result and no guarantee. */
@@ -163,7 +178,8 @@ final class Settings {
         }
     }
 
-    private static void honour(String key, Type type, @Nullable Object defaultValue, @Nullable Validator validator) {
+    private static void honour(
+            String key, ConfigDef.Type type, @Nullable Object defaultValue, @Nullable Validator validator) {
         DEFINITION.define(key, type, defaultValue, validator, Importance.MEDIUM, "See StreamsConfig.");
     }
 

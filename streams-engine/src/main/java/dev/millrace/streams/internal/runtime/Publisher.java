@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.Obstacle;
@@ -142,7 +144,7 @@ final class Publisher implements Output {
         } else {
             explained = error instanceof RuntimeException unchecked ? unchecked : new KafkaException(error);
         }
-        return failure.compareAndSet(null, explained) ? explained : failure.get();
+        return failure.compareAndSet(null, explained) ? explained : requireNonNull(failure.get());
     }
 
     private final class Channel implements Destination, Callback {

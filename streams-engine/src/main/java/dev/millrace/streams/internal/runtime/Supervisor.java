@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -178,13 +179,16 @@ final class Supervisor implements Runnable {
             }
         }));
         if (!processed.isEmpty()) {
-            brokers.admin().deleteRecords(processed).all().whenComplete((done, failure) -> {
-                if (failure != null && !stopped) {
-                    LOG.warn(
-                            "Cannot purge the repartition topics, so they grow: {}. The application needs Delete on them.",
-                            failure.toString());
-                }
-            });
+            KafkaFuture<Void> unused = brokers.admin()
+                    .deleteRecords(processed)
+                    .all()
+                    .whenComplete((done, failure) -> {
+                        if (failure != null && !stopped) {
+                            LOG.warn(
+                                    "Cannot purge the repartition topics, so they grow: {}. The application needs Delete on them.",
+                                    failure.toString());
+                        }
+                    });
         }
     }
 }

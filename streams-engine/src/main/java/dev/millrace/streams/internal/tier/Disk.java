@@ -116,7 +116,7 @@ public final class Disk implements AutoCloseable {
             call(name, (open, family) -> {
                 open.dropColumnFamily(family);
                 family.close();
-                return families.remove(name);
+                return families.remove(name, family);
             });
         }
     }

@@ -42,7 +42,7 @@ final class Journal {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Extra(Headers headers, byte @Nullable [] oldValue) {
         long bytes() {
-            long bytes = 64 + (oldValue == null ? 0 : oldValue.length);
+            long bytes = 64L + (oldValue == null ? 0 : oldValue.length);
             for (Header header : headers) {
                 bytes += 96 + (header.value() == null ? 0 : header.value().length);
             }

@@ -53,6 +53,7 @@ final class Rocks {
     }
 
     /** The first caller's budget holds for the process. Null derives one from the memory that the heap leaves. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
     static synchronized Rocks get(@Nullable Long budget) {
         if (shared == null && failure == null) {
             try {
