@@ -3,14 +3,16 @@ package dev.millrace.streams.state;
 import java.util.Map;
 import org.apache.kafka.common.Configurable;
 
-/** Chooses the storage of the stores that the DSL makes. Name one in {@code dsl.store.suppliers.class}. */
+/** Chooses the stores of DSL operators that were given no supplier. */
 public interface DslStoreSuppliers extends Configurable {
-    @Override
-    default void configure(Map<String, ?> configs) {}
+    @Override default void configure(Map<String, ?> configs) {}
 
-    /** The storage of a table. */
+    /** The supplier for a table. */
     KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params);
 
-    /** The storage of a windowed table. */
+    /** The supplier for a windowed aggregation, or for one side of a stream-stream join. */
     WindowBytesStoreSupplier windowStore(DslWindowParams params);
+
+    /** The supplier for a session aggregation. */
+    SessionBytesStoreSupplier sessionStore(DslSessionParams params);
 }

@@ -2,5 +2,5 @@ package dev.millrace.streams.state;
 
 import org.apache.kafka.common.utils.Bytes;
 
-/** Says where a key-value store keeps its bytes. */
+/** Supplies key-value stores. */
 public interface KeyValueBytesStoreSupplier extends StoreSupplier<KeyValueStore<Bytes, byte[]>> {}

@@ -1,35 +1,32 @@
 package dev.millrace.streams.state;
 
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a key-value store. Keys are equal and ordered as their serialized bytes are. */
-public interface ReadOnlyKeyValueStore<K, V> {
-    /** The key's value, or null. */
-    @Nullable
-    V get(K key);
+/** Reads a key-value store. Scans follow the unsigned order of the serialized keys, within each partition. */
+public interface ReadOnlyKeyValueStore<K extends @Nullable Object, V extends @Nullable Object> {
+    /** The key's value, or null if it has none. */
+    @Nullable V get(K key);
 
-    /** The entries from one key to the other, both included. Null leaves that end open. */
+    /** The keys between two bounds, both included. A null bound leaves that end open. */
     KeyValueIterator<K, V> range(@Nullable K from, @Nullable K to);
 
-    /** The same entries as {@link #range}, last first. */
-    default KeyValueIterator<K, V> reverseRange(@Nullable K from, @Nullable K to) {
-        throw new UnsupportedOperationException(getClass().getName() + " cannot scan backwards.");
-    }
+    /** As {@link #range}, from the highest key down. */
+    default KeyValueIterator<K, V> reverseRange(@Nullable K from, @Nullable K to) { throw new UnsupportedOperationException("This store cannot scan in reverse."); }
 
-    /** All entries. */
+    /** Every key. */
     KeyValueIterator<K, V> all();
 
-    /** All entries, last first. */
-    default KeyValueIterator<K, V> reverseAll() {
-        return reverseRange(null, null);
-    }
+    /** Every key, from the highest down. */
+    default KeyValueIterator<K, V> reverseAll() { throw new UnsupportedOperationException("This store cannot scan in reverse."); }
 
-    /** The entries whose serialized key starts with the serialized prefix. */
-    default <PS extends Serializer<P>, P> KeyValueIterator<K, V> prefixScan(P prefix, PS prefixKeySerializer) {
-        throw new UnsupportedOperationException(getClass().getName() + " cannot scan by prefix.");
-    }
+    /** The keys whose bytes start with those of the prefix. */
+    default <PS extends Serializer<P>, P> KeyValueIterator<K, V> prefixScan(P prefix, PS prefixKeySerializer) { throw new UnsupportedOperationException("This store cannot scan by prefix."); }
 
-    /** The number of entries. It is exact while the store fits in memory, and an estimate otherwise. */
+    /** The number of keys: exact while the store fits in memory, and an estimate beyond. */
     long approximateNumEntries();
+
+    /** A view that shows uncommitted writes or hides them. A store that cannot tell them apart returns itself. */
+    default ReadOnlyKeyValueStore<K, V> readOnly(IsolationLevel isolationLevel) { return this; }
 }

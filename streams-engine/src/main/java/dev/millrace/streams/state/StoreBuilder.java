@@ -3,27 +3,27 @@ package dev.millrace.streams.state;
 import dev.millrace.streams.processor.StateStore;
 import java.util.Map;
 
-/** Describes a store to a topology. Logging is on and caching is off, until set otherwise. */
+/** Describes a store, and makes one for each task. */
 public interface StoreBuilder<T extends StateStore> {
-    /** Lets a table's updates to one key be merged between commits. Every store has a memory tier either way. */
+    /** Holds back a table's updates until the commit, which emits each key's last. */
     StoreBuilder<T> withCachingEnabled();
 
-    /** Makes a table emit every update. */
+    /** Lets a table emit every update at once. This is the default. */
     StoreBuilder<T> withCachingDisabled();
 
-    /** Keeps a changelog, which is created with these topic settings. */
+    /** Backs the store with a changelog topic that has these settings. Logging is on by default. */
     StoreBuilder<T> withLoggingEnabled(Map<String, String> config);
 
-    /** Keeps no changelog, so the state cannot move to another instance or outlive its disk. */
+    /** Keeps no changelog, so the store does not follow its task to another instance. */
     StoreBuilder<T> withLoggingDisabled();
 
-    /** A new store, not yet open. Each task calls this. */
+    /** A new store, not yet opened. */
     T build();
 
-    /** The changelog's topic settings. */
+    /** The settings of the changelog topic. */
     Map<String, String> logConfig();
 
-    /** Whether there is a changelog. */
+    /** Whether the store has a changelog. */
     boolean loggingEnabled();
 
     /** The store's name. */

@@ -2,14 +2,14 @@ package dev.millrace.streams.state;
 
 import dev.millrace.streams.processor.StateStore;
 
-/** Says where a store keeps its bytes. {@link Stores} makes them. */
+/** Makes the store of bytes that lies beneath a typed store, once for each task. */
 public interface StoreSupplier<T extends StateStore> {
     /** The store's name. */
     String name();
 
-    /** A new store of bytes, not yet open. */
+    /** A new store. */
     T get();
 
-    /** The kind of storage, such as {@code rocksdb}. */
+    /** The kind of store, as metrics name it. */
     String metricsScope();
 }

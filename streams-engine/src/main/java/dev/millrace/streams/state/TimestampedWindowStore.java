@@ -1,4 +1,6 @@
 package dev.millrace.streams.state;
 
-/** A window store whose values each carry a timestamp. */
-public interface TimestampedWindowStore<K, V> extends WindowStore<K, ValueAndTimestamp<V>> {}
+import org.jspecify.annotations.Nullable;
+
+/** A window store that keeps a timestamp with each value. */
+public interface TimestampedWindowStore<K extends @Nullable Object, V extends @Nullable Object> extends WindowStore<K, ValueAndTimestamp<V>> {}

@@ -2,17 +2,17 @@ package dev.millrace.streams.state;
 
 import org.apache.kafka.common.utils.Bytes;
 
-/** Says where a window store keeps its bytes, and for how long. */
+/** Supplies window stores. */
 public interface WindowBytesStoreSupplier extends StoreSupplier<WindowStore<Bytes, byte[]>> {
     /** The span of window starts that expire together. */
     long segmentIntervalMs();
 
-    /** The length of a window in milliseconds. */
+    /** The windows' length in milliseconds. */
     long windowSize();
 
-    /** Whether a key can have several values in one window. */
+    /** Whether a put adds a value rather than replacing one. */
     boolean retainDuplicates();
 
-    /** How long after its start a window is kept, in milliseconds. */
+    /** How long windows are kept, in milliseconds. */
     long retentionPeriod();
 }

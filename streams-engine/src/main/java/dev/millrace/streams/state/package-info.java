@@ -1,4 +1,4 @@
-/** Stores: their interfaces, the factories that describe them, and the views that queries use. */
+/** The stores that processors and queries use, and the factories that describe them. Start at {@code Stores}. */
 @NullMarked
 package dev.millrace.streams.state;
 
