@@ -3,16 +3,14 @@ package dev.millrace.streams.state;
 import java.util.Map;
 import org.apache.kafka.common.Configurable;
 
-/** Chooses the stores of DSL operators that were given no supplier. */
+/** Chooses the storage of the stores that the DSL makes. Name one in {@code dsl.store.suppliers.class}. */
 public interface DslStoreSuppliers extends Configurable {
-    @Override default void configure(Map<String, ?> configs) {}
+    @Override
+    default void configure(Map<String, ?> configs) {}
 
-    /** The supplier for a table. */
+    /** The storage of a table. */
     KeyValueBytesStoreSupplier keyValueStore(DslKeyValueParams params);
 
-    /** The supplier for a windowed aggregation, or for one side of a stream-stream join. */
+    /** The storage of a windowed table. */
     WindowBytesStoreSupplier windowStore(DslWindowParams params);
-
-    /** The supplier for a session aggregation. */
-    SessionBytesStoreSupplier sessionStore(DslSessionParams params);
 }

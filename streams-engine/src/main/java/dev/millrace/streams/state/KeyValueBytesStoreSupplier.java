@@ -2,5 +2,5 @@ package dev.millrace.streams.state;
 
 import org.apache.kafka.common.utils.Bytes;
 
-/** Supplies key-value stores. */
+/** Says where a key-value store keeps its bytes. */
 public interface KeyValueBytesStoreSupplier extends StoreSupplier<KeyValueStore<Bytes, byte[]>> {}

@@ -2,11 +2,11 @@ package dev.millrace.streams.state;
 
 import dev.millrace.streams.processor.StateStore;
 
-/** A kind of store that can be queried, and the view through which that is done. See {@link QueryableStoreTypes}. */
+/** A kind of view over the local partitions of a store. */
 public interface QueryableStoreType<T> {
-    /** Whether the store is of this kind. */
-    boolean accepts(StateStore stateStore);
+    /** Whether the view can read this store. */
+    boolean accepts(StateStore store);
 
-    /** A view over all local partitions of the store. */
-    T create(StateStoreProvider storeProvider, String storeName);
+    /** Makes the view. */
+    T create(StateStoreProvider provider, String storeName);
 }

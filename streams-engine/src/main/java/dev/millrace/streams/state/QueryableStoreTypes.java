@@ -1,102 +1,50 @@
 package dev.millrace.streams.state;
 
-import dev.millrace.streams.DslStoreFormat;
-import dev.millrace.streams.internal.state.Partitions;
+import dev.millrace.streams.internal.state.PlainViews;
+import dev.millrace.streams.internal.state.QueriedKeyValues;
+import dev.millrace.streams.internal.state.QueriedWindows;
 import dev.millrace.streams.processor.StateStore;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** The kinds of store that can be queried. A store that keeps more than a kind asks for is accepted, and shown as that kind. */
+/** The views that {@code KafkaStreams.store} can give. The plain ones also read timestamped stores. */
 public final class QueryableStoreTypes {
-    /** There is no need for an instance. */
-    public QueryableStoreTypes() {}
+    private QueryableStoreTypes() {}
 
-    /** Any key-value store, with bare values. */
-    public static <K, V> QueryableStoreType<ReadOnlyKeyValueStore<K, V>> keyValueStore() { return new KeyValueStoreType<>(); }
-
-    /** A key-value store with timestamps. */
-    public static <K, V> QueryableStoreType<ReadOnlyKeyValueStore<K, ValueAndTimestamp<V>>> timestampedKeyValueStore() { return new TimestampedKeyValueStoreType<>(); }
-
-    /** A key-value store with timestamps and headers. */
-    public static <K, V> QueryableStoreType<ReadOnlyKeyValueStore<K, ValueTimestampHeaders<V>>> timestampedKeyValueStoreWithHeaders() { return new TimestampedKeyValueStoreWithHeadersType<>(); }
-
-    /** Any window store, with bare values. */
-    public static <K, V> QueryableStoreType<ReadOnlyWindowStore<K, V>> windowStore() { return new WindowStoreType<>(); }
-
-    /** A window store with timestamps. */
-    public static <K, V> QueryableStoreType<ReadOnlyWindowStore<K, ValueAndTimestamp<V>>> timestampedWindowStore() { return new TimestampedWindowStoreType<>(); }
-
-    /** A window store with timestamps and headers. */
-    public static <K, V> QueryableStoreType<ReadOnlyWindowStore<K, ValueTimestampHeaders<V>>> timestampedWindowStoreWithHeaders() { return new TimestampedWindowStoreWithHeadersType<>(); }
-
-    /** Any session store, with bare aggregates. */
-    public static <K, V> QueryableStoreType<ReadOnlySessionStore<K, V>> sessionStore() { return new SessionStoreType<>(); }
-
-    /** A session store with headers. */
-    public static <K, V> QueryableStoreType<ReadOnlySessionStore<K, AggregationWithHeaders<V>>> sessionStoreWithHeaders() { return new SessionStoreWithHeadersType<>(); }
-
-    private abstract static class QueryableStoreTypeMatcher<T> implements QueryableStoreType<T> {
-        private final Class<?> kind;
-        private final DslStoreFormat format;
-
-        QueryableStoreTypeMatcher(Class<?> kind, DslStoreFormat format) { this.kind = kind; this.format = format; }
-
-        @Override public boolean accepts(StateStore stateStore) { return kind.isInstance(stateStore) && Partitions.canShow(stateStore, format); }
-
-        Partitions partitions(StateStoreProvider provider, String name) { return new Partitions(provider, name, this, format); }
+    /** A key-value store's values. */
+    public static <K, V> QueryableStoreType<ReadOnlyKeyValueStore<K, V>> keyValueStore() {
+        return new Kind<>(KeyValueStore.class, true, QueriedKeyValues::new);
     }
 
-    /** The type that {@link #keyValueStore} returns. */
-    public static class KeyValueStoreType<K, V> extends QueryableStoreTypeMatcher<ReadOnlyKeyValueStore<K, V>> {
-        KeyValueStoreType() { super(ReadOnlyKeyValueStore.class, DslStoreFormat.PLAIN); }
-
-        @Override public ReadOnlyKeyValueStore<K, V> create(StateStoreProvider storeProvider, String storeName) { return new CompositeKeyValueStore<>(partitions(storeProvider, storeName)); }
+    /** A key-value store's values with their timestamps. */
+    public static <K, V> QueryableStoreType<ReadOnlyKeyValueStore<K, ValueAndTimestamp<V>>> timestampedKeyValueStore() {
+        return new Kind<>(TimestampedKeyValueStore.class, false, QueriedKeyValues::new);
     }
 
-    
-    private static class TimestampedKeyValueStoreType<K, V> extends QueryableStoreTypeMatcher<ReadOnlyKeyValueStore<K, ValueAndTimestamp<V>>> {
-        TimestampedKeyValueStoreType() { super(ReadOnlyKeyValueStore.class, DslStoreFormat.TIMESTAMPED); }
-
-        @Override public ReadOnlyKeyValueStore<K, ValueAndTimestamp<V>> create(StateStoreProvider storeProvider, String storeName) { return new CompositeKeyValueStore<>(partitions(storeProvider, storeName)); }
+    /** A window store's values. */
+    public static <K, V> QueryableStoreType<ReadOnlyWindowStore<K, V>> windowStore() {
+        return new Kind<>(WindowStore.class, true, QueriedWindows::new);
     }
 
-    
-    private static class TimestampedKeyValueStoreWithHeadersType<K, V> extends QueryableStoreTypeMatcher<ReadOnlyKeyValueStore<K, ValueTimestampHeaders<V>>> {
-        TimestampedKeyValueStoreWithHeadersType() { super(ReadOnlyKeyValueStore.class, DslStoreFormat.HEADERS); }
-
-        @Override public ReadOnlyKeyValueStore<K, ValueTimestampHeaders<V>> create(StateStoreProvider storeProvider, String storeName) { return new CompositeKeyValueStore<>(partitions(storeProvider, storeName)); }
+    /** A window store's values with their timestamps. */
+    public static <K, V> QueryableStoreType<ReadOnlyWindowStore<K, ValueAndTimestamp<V>>> timestampedWindowStore() {
+        return new Kind<>(TimestampedWindowStore.class, false, QueriedWindows::new);
     }
 
-    /** The type that {@link #windowStore} returns. */
-    public static class WindowStoreType<K, V> extends QueryableStoreTypeMatcher<ReadOnlyWindowStore<K, V>> {
-        WindowStoreType() { super(ReadOnlyWindowStore.class, DslStoreFormat.PLAIN); }
+    private record Kind<T>(Class<?> accepted, boolean plain, Function<Supplier<List<StateStore>>, T> view)
+            implements QueryableStoreType<T> {
+        @Override
+        public boolean accepts(StateStore store) {
+            return accepted.isInstance(store);
+        }
 
-        @Override public ReadOnlyWindowStore<K, V> create(StateStoreProvider storeProvider, String storeName) { return new CompositeWindowStore<>(partitions(storeProvider, storeName)); }
-    }
-
-    
-    private static class TimestampedWindowStoreType<K, V> extends QueryableStoreTypeMatcher<ReadOnlyWindowStore<K, ValueAndTimestamp<V>>> {
-        TimestampedWindowStoreType() { super(ReadOnlyWindowStore.class, DslStoreFormat.TIMESTAMPED); }
-
-        @Override public ReadOnlyWindowStore<K, ValueAndTimestamp<V>> create(StateStoreProvider storeProvider, String storeName) { return new CompositeWindowStore<>(partitions(storeProvider, storeName)); }
-    }
-
-    
-    private static class TimestampedWindowStoreWithHeadersType<K, V> extends QueryableStoreTypeMatcher<ReadOnlyWindowStore<K, ValueTimestampHeaders<V>>> {
-        TimestampedWindowStoreWithHeadersType() { super(ReadOnlyWindowStore.class, DslStoreFormat.HEADERS); }
-
-        @Override public ReadOnlyWindowStore<K, ValueTimestampHeaders<V>> create(StateStoreProvider storeProvider, String storeName) { return new CompositeWindowStore<>(partitions(storeProvider, storeName)); }
-    }
-
-    /** The type that {@link #sessionStore} returns. */
-    public static class SessionStoreType<K, V> extends QueryableStoreTypeMatcher<ReadOnlySessionStore<K, V>> {
-        SessionStoreType() { super(ReadOnlySessionStore.class, DslStoreFormat.PLAIN); }
-
-        @Override public ReadOnlySessionStore<K, V> create(StateStoreProvider storeProvider, String storeName) { return new CompositeSessionStore<>(partitions(storeProvider, storeName)); }
-    }
-
-    /** The type that {@link #sessionStoreWithHeaders} returns. */
-    public static class SessionStoreWithHeadersType<K, V> extends QueryableStoreTypeMatcher<ReadOnlySessionStore<K, AggregationWithHeaders<V>>> {
-        SessionStoreWithHeadersType() { super(ReadOnlySessionStore.class, DslStoreFormat.HEADERS); }
-
-        @Override public ReadOnlySessionStore<K, AggregationWithHeaders<V>> create(StateStoreProvider storeProvider, String storeName) { return new CompositeSessionStore<>(partitions(storeProvider, storeName)); }
+        @Override
+        public T create(StateStoreProvider provider, String storeName) {
+            return view.apply(() -> {
+                List<StateStore> stores = provider.stores(storeName, this);
+                return plain ? stores.stream().map(PlainViews::of).toList() : stores;
+            });
+        }
     }
 }

@@ -1,11 +1,16 @@
 package dev.millrace.streams.state;
 
+import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.processor.StateStore;
 import java.util.List;
 
-/** Finds the partitions of a store that this instance runs now. */
+/** Finds the local partitions of a store, as they are at each call. */
 @FunctionalInterface
 public interface StateStoreProvider {
-    /** The store's partitions, if they are of the type. The answer changes as tasks move, so ask for each query. */
-    List<StateStore> stores(String name, QueryableStoreType<?> type);
+    /**
+     * The partitions in order.
+     *
+     * @throws InvalidStateStoreException if there are none, one is restoring, or the type does not accept them
+     */
+    List<StateStore> stores(String storeName, QueryableStoreType<?> type);
 }

@@ -3,27 +3,27 @@ package dev.millrace.streams.state;
 import dev.millrace.streams.processor.StateStore;
 import java.util.Map;
 
-/** Describes a store, and makes one for each task. */
+/** Describes a store to a topology. Logging is on and caching is off, until set otherwise. */
 public interface StoreBuilder<T extends StateStore> {
-    /** Holds back a table's updates until the commit, which emits each key's last. */
+    /** Lets a table's updates to one key be merged between commits. Every store has a memory tier either way. */
     StoreBuilder<T> withCachingEnabled();
 
-    /** Lets a table emit every update at once. This is the default. */
+    /** Makes a table emit every update. */
     StoreBuilder<T> withCachingDisabled();
 
-    /** Backs the store with a changelog topic that has these settings. Logging is on by default. */
+    /** Keeps a changelog, which is created with these topic settings. */
     StoreBuilder<T> withLoggingEnabled(Map<String, String> config);
 
-    /** Keeps no changelog, so the store does not follow its task to another instance. */
+    /** Keeps no changelog, so the state cannot move to another instance or outlive its disk. */
     StoreBuilder<T> withLoggingDisabled();
 
-    /** A new store, not yet opened. */
+    /** A new store, not yet open. Each task calls this. */
     T build();
 
-    /** The settings of the changelog topic. */
+    /** The changelog's topic settings. */
     Map<String, String> logConfig();
 
-    /** Whether the store has a changelog. */
+    /** Whether there is a changelog. */
     boolean loggingEnabled();
 
     /** The store's name. */

@@ -2,14 +2,14 @@ package dev.millrace.streams.state;
 
 import dev.millrace.streams.processor.StateStore;
 
-/** Makes the store of bytes that lies beneath a typed store, once for each task. */
+/** Says where a store keeps its bytes. {@link Stores} makes them. */
 public interface StoreSupplier<T extends StateStore> {
     /** The store's name. */
     String name();
 
-    /** A new store. */
+    /** A new store of bytes, not yet open. */
     T get();
 
-    /** The kind of store, as metrics name it. */
+    /** The kind of storage, such as {@code rocksdb}. */
     String metricsScope();
 }

@@ -1,6 +1,4 @@
 package dev.millrace.streams.state;
 
-import org.jspecify.annotations.Nullable;
-
-/** A key-value store that keeps a timestamp with each value. */
-public interface TimestampedKeyValueStore<K extends @Nullable Object, V extends @Nullable Object> extends KeyValueStore<K, ValueAndTimestamp<V>> {}
+/** A key-value store whose values each carry a timestamp. */
+public interface TimestampedKeyValueStore<K, V> extends KeyValueStore<K, ValueAndTimestamp<V>> {}

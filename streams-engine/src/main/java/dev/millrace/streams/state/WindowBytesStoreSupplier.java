@@ -2,17 +2,17 @@ package dev.millrace.streams.state;
 
 import org.apache.kafka.common.utils.Bytes;
 
-/** Supplies window stores. */
+/** Says where a window store keeps its bytes, and for how long. */
 public interface WindowBytesStoreSupplier extends StoreSupplier<WindowStore<Bytes, byte[]>> {
     /** The span of window starts that expire together. */
     long segmentIntervalMs();
 
-    /** The windows' length in milliseconds. */
+    /** The length of a window in milliseconds. */
     long windowSize();
 
-    /** Whether a put adds a value rather than replacing one. */
+    /** Whether a key can have several values in one window. */
     boolean retainDuplicates();
 
-    /** How long windows are kept, in milliseconds. */
+    /** How long after its start a window is kept, in milliseconds. */
     long retentionPeriod();
 }

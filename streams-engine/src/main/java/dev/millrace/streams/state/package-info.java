@@ -1,4 +1,4 @@
-/** The stores that processors and queries use, and the factories that describe them. Start at {@code Stores}. */
+/** Stores: their interfaces, the factories that describe them, and the views that queries use. */
 @NullMarked
 package dev.millrace.streams.state;
 

@@ -1,5 +1,0 @@
-package dev.millrace.streams.internal.state;
-
-
-/** One window or session of the key that a table has selected. A session's timestamp is its end. */
-public record Found<V>(long start, long end, V value, long timestamp) {}

@@ -1,5 +1,0 @@
-package dev.millrace.streams.state;
-
-
-/** Marks a supplier whose stores keep headers. */
-public interface HeadersBytesStoreSupplier {}
