@@ -1,0 +1,7 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder><pattern>%d{HH:mm:ss.SSS} %level [%thread] %logger{0} %msg%n</pattern></encoder>
+  </appender>
+  <logger name="dev.millrace" level="INFO"/>
+  <root level="WARN"><appender-ref ref="console"/></root>
+</configuration>
