@@ -24,7 +24,8 @@ final class ClientSettings {
             StreamsConfig.CONSUMER_PREFIX,
             StreamsConfig.MAIN_CONSUMER_PREFIX,
             StreamsConfig.RESTORE_CONSUMER_PREFIX,
-            "global.consumer.",
+            StreamsConfig.GLOBAL_CONSUMER_PREFIX,
+            StreamsConfig.CLIENT_TAG_PREFIX,
             StreamsConfig.PRODUCER_PREFIX,
             StreamsConfig.ADMIN_CLIENT_PREFIX,
             StreamsConfig.TOPIC_PREFIX);
@@ -57,8 +58,8 @@ final class ClientSettings {
         return settings;
     }
 
-    Map<String, Object> restoreConsumer(String clientId) {
-        Map<String, Object> settings = consumer(clientId, StreamsConfig.RESTORE_CONSUMER_PREFIX);
+    Map<String, Object> stateConsumer(String clientId, String prefix) {
+        Map<String, Object> settings = consumer(clientId, prefix);
         settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
         settings.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");

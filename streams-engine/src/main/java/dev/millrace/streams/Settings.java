@@ -3,6 +3,12 @@ package dev.millrace.streams;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
 
+import dev.millrace.streams.errors.DefaultProductionExceptionHandler;
+import dev.millrace.streams.errors.DeserializationExceptionHandler;
+import dev.millrace.streams.errors.LogAndFailExceptionHandler;
+import dev.millrace.streams.errors.LogAndFailProcessingExceptionHandler;
+import dev.millrace.streams.errors.ProcessingExceptionHandler;
+import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.TimestampExtractor;
 import java.nio.file.Path;
@@ -60,6 +66,26 @@ final class Settings {
                 ConfigDef.Type.CLASS,
                 null,
                 subtypeOf(KafkaClientSupplier.class));
+        honour(
+                StreamsConfig.DESERIALIZATION_EXCEPTION_HANDLER_CLASS_CONFIG,
+                ConfigDef.Type.CLASS,
+                LogAndFailExceptionHandler.class,
+                subtypeOf(DeserializationExceptionHandler.class));
+        honour(
+                StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
+                ConfigDef.Type.CLASS,
+                LogAndFailProcessingExceptionHandler.class,
+                subtypeOf(ProcessingExceptionHandler.class));
+        honour(
+                StreamsConfig.PRODUCTION_EXCEPTION_HANDLER_CLASS_CONFIG,
+                ConfigDef.Type.CLASS,
+                DefaultProductionExceptionHandler.class,
+                subtypeOf(ProductionExceptionHandler.class));
+        honour(
+                StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG,
+                ConfigDef.Type.STRING,
+                null,
+                new ConfigDef.NonEmptyString());
         honour(StreamsConfig.STATE_DIR_CONFIG, ConfigDef.Type.STRING, stateDir, new ConfigDef.NonEmptyString());
         honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
         honour(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
@@ -90,38 +116,35 @@ final class Settings {
 
     /** Ignoring these changes no result and no guarantee. */
     private static final Set<String> WITHOUT_EFFECT = Set.of(
-            "acceptable.recovery.lag",
-            "allow.os.group.write.access",
+            StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG,
+            StreamsConfig.ALLOW_OS_GROUP_WRITE_ACCESS_CONFIG,
             StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG,
-            "built.in.metrics.version",
-            "enable.transactional.statestores",
-            "log.summary.interval.ms",
-            "max.warmup.replicas",
-            "probing.rebalance.interval.ms",
+            StreamsConfig.BUILT_IN_METRICS_VERSION_CONFIG,
+            StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG,
+            StreamsConfig.LOG_SUMMARY_INTERVAL_MS_CONFIG,
+            StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG,
+            StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG,
             "processing.exception.handler.global.enabled",
-            "rack.aware.assignment.non_overlap_cost",
-            "rack.aware.assignment.strategy",
-            "rack.aware.assignment.tags",
-            "rack.aware.assignment.traffic_cost",
+            StreamsConfig.RACK_AWARE_ASSIGNMENT_NON_OVERLAP_COST_CONFIG,
+            StreamsConfig.RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG,
+            StreamsConfig.RACK_AWARE_ASSIGNMENT_TAGS_CONFIG,
+            StreamsConfig.RACK_AWARE_ASSIGNMENT_TRAFFIC_COST_CONFIG,
             "rocksdb.config.setter",
             StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG,
-            "state.cleanup.dir.max.age.ms",
-            "statestore.uncommitted.max.bytes",
+            StreamsConfig.STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG,
+            StreamsConfig.STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG,
             StreamsConfig.TASK_TIMEOUT_MS_CONFIG,
-            "topology.description.push.enabled",
-            "upgrade.from");
-
-    private static final String FAILS = "a record that fails stops its thread";
+            StreamsConfig.TOPOLOGY_DESCRIPTION_PUSH_ENABLED_CONFIG,
+            StreamsConfig.UPGRADE_FROM_CONFIG);
 
     private static final List<Refusal> REFUSED = List.of(
             new Refusal("cache.max.bytes.buffering", null, "its name is now statestore.cache.max.bytes"),
             new Refusal("default.dsl.store", "rocksDB", "dsl.store.suppliers.class chooses the stores"),
-            new Refusal("default.deserialization.exception.handler", null, FAILS),
-            new Refusal("default.production.exception.handler", null, FAILS),
-            new Refusal("deserialization.exception.handler", null, FAILS),
-            new Refusal("processing.exception.handler", null, FAILS),
-            new Refusal("production.exception.handler", null, FAILS),
-            new Refusal("errors.dead.letter.queue.topic.name", null, FAILS),
+            new Refusal(
+                    "default.deserialization.exception.handler",
+                    null,
+                    "its name is now deserialization.exception.handler"),
+            new Refusal("default.production.exception.handler", null, "its name is now production.exception.handler"),
             new Refusal(
                     "default.interactive.query.isolation.level", "READ_UNCOMMITTED", "queries see the latest write"),
             new Refusal("dsl.store.format", "DEFAULT", "stores keep no headers"),

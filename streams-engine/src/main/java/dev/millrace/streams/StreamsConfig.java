@@ -1,7 +1,11 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.errors.DeserializationExceptionHandler;
+import dev.millrace.streams.errors.ProcessingExceptionHandler;
+import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.processor.TimestampExtractor;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -174,6 +178,128 @@ public class StreamsConfig extends AbstractConfig {
     /** The prefix of settings for new internal topics. */
     public static final String TOPIC_PREFIX = "topic.";
 
+    /** The class of the handler of records that cannot be read. */
+    public static final String DESERIALIZATION_EXCEPTION_HANDLER_CLASS_CONFIG = "deserialization.exception.handler";
+
+    /** The class of the handler of exceptions from steps and punctuators. */
+    public static final String PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG = "processing.exception.handler";
+
+    /** The class of the handler of records that cannot be written. */
+    public static final String PRODUCTION_EXCEPTION_HANDLER_CLASS_CONFIG = "production.exception.handler";
+
+    /** The topic to which the built-in handlers send failed records. */
+    public static final String ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG = "errors.dead.letter.queue.topic.name";
+
+    /** The class that wraps every processor. */
+    public static final String PROCESSOR_WRAPPER_CLASS_CONFIG = "processor.wrapper.class";
+
+    /** Whether a store or an internal topic with a generated name is refused. */
+    public static final String ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG =
+            "ensure.explicit.internal.resource.naming";
+
+    /** Whether the DSL's stores keep headers. */
+    public static final String DSL_STORE_FORMAT_CONFIG = "dsl.store.format";
+
+    /** A store format: values with timestamps. */
+    public static final String DSL_STORE_FORMAT_DEFAULT = "DEFAULT";
+
+    /** A store format: values with timestamps and headers. */
+    public static final String DSL_STORE_FORMAT_HEADERS = "HEADERS";
+
+    /** The class that adjusts RocksDB's options. */
+    public static final String ROCKSDB_CONFIG_SETTER_CLASS_CONFIG = "rocksdb.config.setter";
+
+    /** Whether queries see writes that are not yet committed. */
+    public static final String DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG =
+            "default.interactive.query.isolation.level";
+
+    /** The default isolation level of queries. */
+    public static final String DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_DEFAULT = "READ_UNCOMMITTED";
+
+    /** The protocol of the consumer group. Only {@code classic} is accepted. */
+    public static final String GROUP_PROTOCOL_CONFIG = "group.protocol";
+
+    /** The one group protocol. */
+    public static final String DEFAULT_GROUP_PROTOCOL = "classic";
+
+    /** Refused: Millrace places tasks itself. */
+    public static final String TASK_ASSIGNOR_CLASS_CONFIG = "task.assignor.class";
+
+    /** The prefix of settings for the consumer of global stores' topics. */
+    public static final String GLOBAL_CONSUMER_PREFIX = "global.consumer.";
+
+    /** The prefix of tags that describe where an instance runs. */
+    public static final String CLIENT_TAG_PREFIX = "client.tag.";
+
+    /** An optimization: a table's source topic is its changelog. */
+    public static final String REUSE_KTABLE_SOURCE_TOPICS = "reuse.ktable.source.topics";
+
+    /** An optimization: one repartition topic serves all steps below a change of key. */
+    public static final String MERGE_REPARTITION_TOPICS = "merge.repartition.topics";
+
+    /** An optimization: a stream joined with itself has one store. */
+    public static final String SINGLE_STORE_SELF_JOIN = "single.store.self.join";
+
+    /** The one version of the built-in metrics. */
+    public static final String METRICS_LATEST = "latest";
+
+    /** Has no effect. */
+    public static final String ACCEPTABLE_RECOVERY_LAG_CONFIG = "acceptable.recovery.lag";
+
+    /** Has no effect. */
+    public static final String ALLOW_OS_GROUP_WRITE_ACCESS_CONFIG = "allow.os.group.write.access";
+
+    /** Has no effect. */
+    public static final String BUILT_IN_METRICS_VERSION_CONFIG = "built.in.metrics.version";
+
+    /** Has no effect. */
+    public static final String LOG_SUMMARY_INTERVAL_MS_CONFIG = "log.summary.interval.ms";
+
+    /** Has no effect. */
+    public static final String MAX_WARMUP_REPLICAS_CONFIG = "max.warmup.replicas";
+
+    /** Has no effect. */
+    public static final String PROBING_REBALANCE_INTERVAL_MS_CONFIG = "probing.rebalance.interval.ms";
+
+    /** Has no effect. */
+    public static final String RACK_AWARE_ASSIGNMENT_NON_OVERLAP_COST_CONFIG = "rack.aware.assignment.non_overlap_cost";
+
+    /** Has no effect. */
+    public static final String RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG = "rack.aware.assignment.strategy";
+
+    /** Has no effect. */
+    public static final String RACK_AWARE_ASSIGNMENT_TAGS_CONFIG = "rack.aware.assignment.tags";
+
+    /** Has no effect. */
+    public static final String RACK_AWARE_ASSIGNMENT_TRAFFIC_COST_CONFIG = "rack.aware.assignment.traffic_cost";
+
+    /** Has no effect. */
+    public static final String STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG = "state.cleanup.dir.max.age.ms";
+
+    /** Has no effect. */
+    public static final String STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG = "statestore.uncommitted.max.bytes";
+
+    /** Has no effect. */
+    public static final String TRANSACTIONAL_STATE_STORES_CONFIG = "enable.transactional.statestores";
+
+    /** Has no effect. */
+    public static final String TOPOLOGY_DESCRIPTION_PUSH_ENABLED_CONFIG = "topology.description.push.enabled";
+
+    /** Has no effect. */
+    public static final String UPGRADE_FROM_CONFIG = "upgrade.from";
+
+    /** A value of {@link #RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG}. */
+    public static final String RACK_AWARE_ASSIGNMENT_STRATEGY_NONE = "none";
+
+    /** A value of {@link #RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG}. */
+    public static final String RACK_AWARE_ASSIGNMENT_STRATEGY_MIN_TRAFFIC = "min_traffic";
+
+    /** A value of {@link #RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG}. */
+    public static final String RACK_AWARE_ASSIGNMENT_STRATEGY_BALANCE_SUBTOPOLOGY = "balance_subtopology";
+
+    /** The value of {@link #STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG} that sets no age. */
+    public static final long STATE_CLEANUP_DIR_MAX_AGE_MS_DISABLED = -1;
+
     /** The value of {@link #MAX_TASK_IDLE_MS_CONFIG} with which a task never waits for an input. */
     public static final long MAX_TASK_IDLE_MS_DISABLED = -1;
 
@@ -204,6 +330,16 @@ public class StreamsConfig extends AbstractConfig {
     /** The key that applies a setting to the consumers of changelogs alone. */
     public static String restoreConsumerPrefix(String key) {
         return RESTORE_CONSUMER_PREFIX + key;
+    }
+
+    /** The key that applies a setting to the consumer of global stores' topics alone. */
+    public static String globalConsumerPrefix(String key) {
+        return GLOBAL_CONSUMER_PREFIX + key;
+    }
+
+    /** The key of a tag. */
+    public static String clientTagPrefix(String tag) {
+        return CLIENT_TAG_PREFIX + tag;
     }
 
     /** The key that applies a setting to the producers alone. */
@@ -260,6 +396,29 @@ public class StreamsConfig extends AbstractConfig {
         return getConfiguredInstance(DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, TimestampExtractor.class);
     }
 
+    /** A new instance of {@link #DESERIALIZATION_EXCEPTION_HANDLER_CLASS_CONFIG}. */
+    public DeserializationExceptionHandler deserializationExceptionHandler() {
+        return getConfiguredInstance(
+                DESERIALIZATION_EXCEPTION_HANDLER_CLASS_CONFIG, DeserializationExceptionHandler.class);
+    }
+
+    /** A new instance of {@link #PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG}. */
+    public ProcessingExceptionHandler processingExceptionHandler() {
+        return getConfiguredInstance(PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG, ProcessingExceptionHandler.class);
+    }
+
+    /** A new instance of {@link #PRODUCTION_EXCEPTION_HANDLER_CLASS_CONFIG}. */
+    public ProductionExceptionHandler productionExceptionHandler() {
+        return getConfiguredInstance(PRODUCTION_EXCEPTION_HANDLER_CLASS_CONFIG, ProductionExceptionHandler.class);
+    }
+
+    /** The instance's tags, by name. */
+    public Map<String, String> getClientTags() {
+        return originalsWithPrefix(CLIENT_TAG_PREFIX).entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, tag -> tag.getValue().toString()));
+    }
+
     /** A new instance of {@link #DEFAULT_CLIENT_SUPPLIER_CONFIG}; by default it makes Kafka's own clients. */
     public KafkaClientSupplier getKafkaClientSupplier() {
         return getClass(DEFAULT_CLIENT_SUPPLIER_CONFIG) == null
@@ -274,7 +433,12 @@ public class StreamsConfig extends AbstractConfig {
 
     /** The settings of a consumer of changelogs. */
     public Map<String, Object> getRestoreConsumerConfigs(String clientId) {
-        return new ClientSettings(this).restoreConsumer(clientId);
+        return new ClientSettings(this).stateConsumer(clientId, RESTORE_CONSUMER_PREFIX);
+    }
+
+    /** The settings of the consumer of global stores' topics. */
+    public Map<String, Object> getGlobalConsumerConfigs(String clientId) {
+        return new ClientSettings(this).stateConsumer(clientId, GLOBAL_CONSUMER_PREFIX);
     }
 
     /** The settings of a producer, apart from its transactional id. */

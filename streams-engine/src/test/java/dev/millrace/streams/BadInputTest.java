@@ -1,9 +1,13 @@
 package dev.millrace.streams;
 
+import static dev.millrace.streams.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.broker.DevBroker;
 import dev.millrace.streams.errors.MissingSourceTopicException;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.errors.TopologyException;
+import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.state.QueryableStoreTypes;
 import java.time.Duration;
 import java.util.Map;
@@ -14,14 +18,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.millrace.streams.Cluster.eventually;
+
 class BadInputTest extends OnBroker {
     @Test
     void aMissingSourceTopicIsNamedWithTheLineThatReadsIt() {
         StreamsBuilder builder = new StreamsBuilder();
         builder.stream("no-such-topic").to(cluster.out);
-        assertThat(cluster.failureOf(builder.build())).isInstanceOf(MissingSourceTopicException.class)
+        assertThat(cluster.failureOf(builder.build()))
+                .isInstanceOf(MissingSourceTopicException.class)
                 .hasMessageContainingAll("no-such-topic", "BadInputTest.java:", "Create it");
     }
 
@@ -49,7 +53,9 @@ class BadInputTest extends OnBroker {
         assertThat(cluster.failureOf(builder.build())).hasMessageContainingAll(late, "Create it");
         Cluster.BROKER.createTopic(late, 1);
         cluster.start(builder.build());
-        cluster.expect(late, records -> assertThat(records).extracting(ConsumerRecord::value).containsExactly("kept"));
+        cluster.expect(
+                late,
+                records -> assertThat(records).extracting(ConsumerRecord::value).containsExactly("kept"));
     }
 
     @Test
@@ -57,18 +63,24 @@ class BadInputTest extends OnBroker {
         String wide = cluster.in + "-wide";
         Cluster.BROKER.createTopic(wide, 3);
         StreamsBuilder builder = new StreamsBuilder();
-        builder.<String, String>stream(cluster.in).join(builder.<String, String>table(wide), (left, right) -> left + right).to(cluster.out);
-        assertThat(cluster.failureOf(builder.build())).isInstanceOf(TopologyException.class)
+        builder.<String, String>stream(cluster.in)
+                .join(builder.<String, String>table(wide), (left, right) -> left + right)
+                .to(cluster.out);
+        assertThat(cluster.failureOf(builder.build()))
+                .isInstanceOf(TopologyException.class)
                 .hasMessageContainingAll(cluster.in + "\" (2 partitions)", wide + "\" (3 partitions)", "repartition()");
     }
 
     @Test
     void anUnreadableRecordIsLocatedButNotQuotedOrSkipped() {
         StreamsBuilder builder = new StreamsBuilder();
-        builder.stream(cluster.in, Consumed.with(Serdes.String(), Serdes.Long())).foreach((key, value) -> {});
+        builder.stream(cluster.in, Consumed.with(Serdes.String(), Serdes.Long()))
+                .foreach((key, value) -> {});
         cluster.send(new ProducerRecord<>(cluster.in, 1, "key", "a secret value"));
-        assertThat(cluster.failureOf(builder.build())).isInstanceOf(StreamsException.class)
-                .hasMessageContainingAll(cluster.in, "partition 1, offset 0", "LongDeserializer").hasMessageNotContaining("secret");
+        assertThat(cluster.failureOf(builder.build()))
+                .isInstanceOf(StreamsException.class)
+                .hasMessageContainingAll(cluster.in, "partition 1, offset 0", "LongDeserializer")
+                .hasMessageNotContaining("secret");
         cluster.start(cluster.counting());
         cluster.expectValues("1");
     }
@@ -78,22 +90,28 @@ class BadInputTest extends OnBroker {
         StreamsBuilder builder = new StreamsBuilder();
         builder.stream(cluster.in).mapValues(value -> "x".repeat(2 << 20)).to(cluster.out);
         cluster.send("key", "value");
-        assertThat(cluster.failureOf(builder.build())).isInstanceOf(StreamsException.class).hasMessageContainingAll(cluster.out, "max.request.size");
+        assertThat(cluster.failureOf(builder.build()))
+                .isInstanceOf(StreamsException.class)
+                .hasMessageContainingAll(cluster.out, "max.request.size");
     }
 
     @Test
     void aChangelogOfAnotherSizeIsRefused() {
         Cluster.BROKER.createTopic(cluster.id + "-counts-changelog", 5, Map.of("cleanup.policy", "compact"));
-        assertThat(cluster.failureOf(cluster.counting())).hasMessageContainingAll("counts-changelog", "has 5 partitions", "call for 2");
+        assertThat(cluster.failureOf(cluster.counting()))
+                .hasMessageContainingAll("counts-changelog", "has 5 partitions", "call for 2");
     }
 
     @Test
     void aClusterWithoutTransactionsIsReportedWithBothRemedies() {
-        try (DevBroker single = DevBroker.builder().setting("transaction.state.log.replication.factor", "3").start()) {
+        try (DevBroker single = DevBroker.builder()
+                .setting("transaction.state.log.replication.factor", "3")
+                .start()) {
             single.createTopic(cluster.in, 1);
             single.createTopic(cluster.out, 1);
             cluster.settings.put("bootstrap.servers", single.bootstrapServers());
-            assertThat(cluster.failureOf(cluster.counting())).hasMessageContainingAll("transaction.state.log.replication.factor", "at_least_once");
+            assertThat(cluster.failureOf(cluster.counting()))
+                    .hasMessageContainingAll("transaction.state.log.replication.factor", "at_least_once");
             cluster.settings.put("processing.guarantee", "at_least_once");
             cluster.running(cluster.counting()).close();
         }
@@ -103,13 +121,17 @@ class BadInputTest extends OnBroker {
     void queriesAnswerAndCloseReturnsWhileTheBrokerIsDown() {
         KafkaStreams streams;
         try (DevBroker doomed = DevBroker.start();
-                Producer<String, String> producer = new KafkaProducer<>(Map.of("bootstrap.servers", doomed.bootstrapServers()), new StringSerializer(), new StringSerializer())) {
+                Producer<String, String> producer = new KafkaProducer<>(
+                        Map.of("bootstrap.servers", doomed.bootstrapServers()),
+                        new StringSerializer(),
+                        new StringSerializer())) {
             doomed.createTopic(cluster.in, 1);
             doomed.createTopic(cluster.out, 1);
             cluster.settings.put("bootstrap.servers", doomed.bootstrapServers());
             cluster.settings.put("commit.interval.ms", 5_000);
             streams = cluster.running(cluster.counting());
-            assertThat(producer.send(new ProducerRecord<>(cluster.in, "key", "value"))).succeedsWithin(Cluster.PATIENCE);
+            assertThat(producer.send(new ProducerRecord<>(cluster.in, "key", "value")))
+                    .succeedsWithin(Cluster.PATIENCE);
             eventually(() -> assertThat(countOf(streams)).isEqualTo(1));
         }
         eventually(() -> assertThat(streams.status().reason()).contains("do not answer"));
@@ -118,6 +140,8 @@ class BadInputTest extends OnBroker {
     }
 
     private static Long countOf(KafkaStreams streams) {
-        return streams.store(StoreQueryParameters.fromNameAndType("counts", QueryableStoreTypes.<String, Long>keyValueStore())).get("key");
+        return streams.store(StoreQueryParameters.fromNameAndType(
+                        "counts", QueryableStoreTypes.<String, Long>keyValueStore()))
+                .get("key");
     }
 }

@@ -1,8 +1,12 @@
 package dev.millrace.streams;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.millrace.broker.DevBroker;
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
+import dev.millrace.streams.kstream.Materialized;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -25,9 +30,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import org.apache.kafka.clients.consumer.Consumer;
+
 /** One test's application and topics, on a broker that all tests of the JVM share. */
 final class Cluster implements AutoCloseable {
     static final DevBroker BROKER = DevBroker.start();
@@ -36,7 +39,9 @@ final class Cluster implements AutoCloseable {
 
     private static final AtomicInteger NUMBERS = new AtomicInteger();
 
-    static { Runtime.getRuntime().addShutdownHook(new Thread(BROKER::close)); }
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(BROKER::close));
+    }
 
     final String id = "app" + NUMBERS.incrementAndGet();
     final String in = "in-" + id;
@@ -44,7 +49,8 @@ final class Cluster implements AutoCloseable {
     final Properties settings = new Properties();
     final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private final List<KafkaStreams> instances = new ArrayList<>();
-    private final Producer<String, String> producer = new KafkaProducer<>(Map.of("bootstrap.servers", BROKER.bootstrapServers()), new StringSerializer(), new StringSerializer());
+    private final Producer<String, String> producer = new KafkaProducer<>(
+            Map.of("bootstrap.servers", BROKER.bootstrapServers()), new StringSerializer(), new StringSerializer());
 
     Cluster(Path stateDirectory, int partitions) {
         BROKER.createTopic(in, partitions);
@@ -57,13 +63,22 @@ final class Cluster implements AutoCloseable {
     }
 
     static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
-        await().pollInSameThread().pollInterval(Duration.ofMillis(20)).ignoreException(InvalidStateStoreException.class).atMost(PATIENCE).untilAsserted(assertion);
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(20))
+                .ignoreException(InvalidStateStoreException.class)
+                .atMost(PATIENCE)
+                .untilAsserted(assertion);
     }
 
     /** Counts the input by key into the store "counts", and writes each count to the output as text. */
     Topology counting() {
         StreamsBuilder builder = new StreamsBuilder();
-        builder.<String, String>stream(in).groupByKey().count(Materialized.as("counts")).toStream().mapValues(count -> count.toString()).to(out);
+        builder.<String, String>stream(in)
+                .groupByKey()
+                .count(Materialized.as("counts"))
+                .toStream()
+                .mapValues(count -> count.toString())
+                .to(out);
         return builder.build();
     }
 
@@ -83,7 +98,9 @@ final class Cluster implements AutoCloseable {
         return streams;
     }
 
-    KafkaStreams running(Topology topology) { return awaitState(start(topology), KafkaStreams.State.RUNNING); }
+    KafkaStreams running(Topology topology) {
+        return awaitState(start(topology), KafkaStreams.State.RUNNING);
+    }
 
     KafkaStreams awaitState(KafkaStreams streams, KafkaStreams.State state) {
         eventually(() -> assertThat(streams.state()).as("after %s", failures).isEqualTo(state));
@@ -95,14 +112,20 @@ final class Cluster implements AutoCloseable {
         return failures.remove(0);
     }
 
-    void send(String key, String value) { send(new ProducerRecord<>(in, key, value)); }
+    void send(String key, String value) {
+        send(new ProducerRecord<>(in, key, value));
+    }
 
-    void send(ProducerRecord<String, String> record) { assertThat(producer.send(record)).succeedsWithin(PATIENCE); }
+    void send(ProducerRecord<String, String> record) {
+        assertThat(producer.send(record)).succeedsWithin(PATIENCE);
+    }
 
     /** Sends one record for each of so many keys. */
     void sendKeys(int keys) {
         List<Future<?>> sends = new ArrayList<>();
-        for (int i = 0; i < keys; i++) { sends.add(producer.send(new ProducerRecord<>(in, "key" + i, "value"))); }
+        for (int i = 0; i < keys; i++) {
+            sends.add(producer.send(new ProducerRecord<>(in, "key" + i, "value")));
+        }
         assertThat(sends.get(keys - 1)).succeedsWithin(PATIENCE);
         producer.flush();
     }
@@ -110,20 +133,39 @@ final class Cluster implements AutoCloseable {
     /** Reads the topic's committed records from its start, until they satisfy the assertion. */
     void expect(String topic, java.util.function.Consumer<List<ConsumerRecord<String, String>>> assertion) {
         try (Consumer<String, String> consumer = new KafkaConsumer<>(
-                Map.of("bootstrap.servers", BROKER.bootstrapServers(), "isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 50),
-                new StringDeserializer(), new StringDeserializer())) {
+                Map.of(
+                        "bootstrap.servers",
+                        BROKER.bootstrapServers(),
+                        "isolation.level",
+                        "read_committed",
+                        "auto.offset.reset",
+                        "earliest",
+                        "fetch.max.wait.ms",
+                        50),
+                new StringDeserializer(),
+                new StringDeserializer())) {
             eventually(() -> assertThat(consumer.partitionsFor(topic)).isNotEmpty());
-            consumer.assign(consumer.partitionsFor(topic).stream().map(part -> new TopicPartition(topic, part.partition())).toList());
+            consumer.assign(consumer.partitionsFor(topic).stream()
+                    .map(part -> new TopicPartition(topic, part.partition()))
+                    .toList());
             List<ConsumerRecord<String, String>> records = new ArrayList<>();
             eventually(() -> {
-                for (ConsumerRecords<String, String> polled; !(polled = consumer.poll(Duration.ofMillis(100))).isEmpty() && records.size() < 1_000_000; ) { polled.forEach(records::add); }
+                for (ConsumerRecords<String, String> polled;
+                        !(polled = consumer.poll(Duration.ofMillis(100))).isEmpty() && records.size() < 1_000_000; ) {
+                    polled.forEach(records::add);
+                }
                 assertion.accept(records);
             });
         }
     }
 
     void expectValues(String... values) {
-        expect(out, records -> assertThat(records).as("after %s", failures).extracting(ConsumerRecord::value).containsExactly(values));
+        expect(
+                out,
+                records -> assertThat(records)
+                        .as("after %s", failures)
+                        .extracting(ConsumerRecord::value)
+                        .containsExactly(values));
     }
 
     /** Waits until the last output of each of the keys that {@link #sendKeys} sends is this count. */
@@ -136,7 +178,8 @@ final class Cluster implements AutoCloseable {
         });
     }
 
-    @Override public void close() {
+    @Override
+    public void close() {
         instances.forEach(KafkaStreams::close);
         producer.close();
     }

@@ -1,7 +1,15 @@
 package dev.millrace.streams;
 
+import static dev.millrace.streams.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.streams.KafkaStreams.State;
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
+import dev.millrace.streams.kstream.Grouped;
+import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.TimeWindows;
 import dev.millrace.streams.processor.PunctuationType;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.api.Processor;
@@ -22,20 +30,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.millrace.streams.Cluster.eventually;
-import dev.millrace.streams.KafkaStreams.State;
+
 class RunningTest extends OnBroker {
     @ParameterizedTest
     @ValueSource(strings = {"exactly_once_v2", "at_least_once"})
@@ -49,12 +54,17 @@ class RunningTest extends OnBroker {
         cluster.sendKeys(100);
         cluster.expectCounts(100, 2);
 
-        ReadOnlyKeyValueStore<String, Long> counts = streams.store(StoreQueryParameters.fromNameAndType("counts", QueryableStoreTypes.keyValueStore()));
+        ReadOnlyKeyValueStore<String, Long> counts =
+                streams.store(StoreQueryParameters.fromNameAndType("counts", QueryableStoreTypes.keyValueStore()));
         assertThat(counts.get("key7")).isEqualTo(2);
         assertThat(counts.get("absent")).isNull();
         assertThat(counts.all()).toIterable().hasSize(100);
-        eventually(() -> assertThat(streams.status().tasks()).hasSize(2).allSatisfy(task -> assertThat(task.partitions().get(0).lag()).isZero()));
-        assertThat(streams.metadataForLocalThreads()).singleElement().satisfies(thread -> assertThat(thread.activeTasks()).hasSize(2));
+        eventually(() -> assertThat(streams.status().tasks())
+                .hasSize(2)
+                .allSatisfy(task -> assertThat(task.partitions().get(0).lag()).isZero()));
+        assertThat(streams.metadataForLocalThreads())
+                .singleElement()
+                .satisfies(thread -> assertThat(thread.activeTasks()).hasSize(2));
 
         streams.close();
         assertThat(states).containsExactly(State.REBALANCING, State.RUNNING, State.PENDING_SHUTDOWN, State.NOT_RUNNING);
@@ -76,7 +86,12 @@ class RunningTest extends OnBroker {
     void threadsAndInstancesShareTheTasksAndASurvivorTakesOver() {
         cluster.settings.put("num.stream.threads", 2);
         StreamsBuilder builder = new StreamsBuilder();
-        builder.<String, String>stream(cluster.in).groupBy((key, value) -> key).count().toStream().mapValues(count -> count.toString()).to(cluster.out);
+        builder.<String, String>stream(cluster.in)
+                .groupBy((key, value) -> key)
+                .count()
+                .toStream()
+                .mapValues(count -> count.toString())
+                .to(cluster.out);
         Topology topology = builder.build();
         KafkaStreams first = cluster.running(topology);
         cluster.sendKeys(2_000);
@@ -84,7 +99,8 @@ class RunningTest extends OnBroker {
         cluster.sendKeys(2_000);
         eventually(() -> assertThat(List.of(first, second)).allSatisfy(streams -> {
             assertThat(streams.state()).isEqualTo(State.RUNNING);
-            assertThat(streams.status().threads()).allSatisfy(thread -> assertThat(thread.tasks()).hasSize(1));
+            assertThat(streams.status().threads())
+                    .allSatisfy(thread -> assertThat(thread.tasks()).hasSize(1));
         }));
         cluster.sendKeys(2_000);
         first.close();
@@ -100,25 +116,37 @@ class RunningTest extends OnBroker {
         cluster.sendKeys(20_000);
         cluster.start(cluster.counting());
         cluster.expectCounts(20_000, 2);
-        try (Stream<Path> files = Files.walk(directory)) { assertThat(files).anyMatch(file -> file.toString().endsWith(".sst")); }
+        try (Stream<Path> files = Files.walk(directory)) {
+            assertThat(files).anyMatch(file -> file.toString().endsWith(".sst"));
+        }
     }
 
     @Test
     void internalTopicsAreCreatedAndRepartitionTopicsPurged() throws Exception {
         cluster.settings.put("repartition.purge.interval.ms", 0);
         StreamsBuilder builder = new StreamsBuilder();
-        builder.<String, String>stream(cluster.in).groupBy((key, value) -> value, Grouped.as("by-value"))
-                .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMinutes(1))).count(Materialized.as("minutes"));
+        builder.<String, String>stream(cluster.in)
+                .groupBy((key, value) -> value, Grouped.as("by-value"))
+                .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMinutes(1)))
+                .count(Materialized.as("minutes"));
         cluster.running(builder.build());
         cluster.sendKeys(50);
 
         ConfigResource changelog = new ConfigResource(ConfigResource.Type.TOPIC, cluster.id + "-minutes-changelog");
-        Config found = Cluster.ADMIN.describeConfigs(List.of(changelog)).all().get().get(changelog);
+        Config found =
+                Cluster.ADMIN.describeConfigs(List.of(changelog)).all().get().get(changelog);
         assertThat(found.get("cleanup.policy").value()).isEqualTo("compact,delete");
         assertThat(found.get("retention.ms").value()).isEqualTo("86460000");
         String repartition = cluster.id + "-by-value-repartition";
-        Map<TopicPartition, OffsetSpec> starts = Map.of(new TopicPartition(repartition, 0), OffsetSpec.earliest(), new TopicPartition(repartition, 1), OffsetSpec.earliest());
-        eventually(() -> assertThat(Cluster.ADMIN.listOffsets(starts).all().get().values().stream().mapToLong(start -> start.offset()).sum()).isGreaterThanOrEqualTo(50));
+        Map<TopicPartition, OffsetSpec> starts = Map.of(
+                new TopicPartition(repartition, 0),
+                OffsetSpec.earliest(),
+                new TopicPartition(repartition, 1),
+                OffsetSpec.earliest());
+        eventually(() -> assertThat(Cluster.ADMIN.listOffsets(starts).all().get().values().stream()
+                        .mapToLong(start -> start.offset())
+                        .sum())
+                .isGreaterThanOrEqualTo(50));
     }
 
     @Test
@@ -134,18 +162,28 @@ class RunningTest extends OnBroker {
 
     @Test
     void aPunctuatorsOutputIsCommittedWithNoInput() {
-        Topology topology = new Topology().addSource("in", cluster.in).addProcessor("tick", () -> new Processor<String, String, String, String>() {
-            private boolean done;
+        Topology topology = new Topology()
+                .addSource("in", cluster.in)
+                .addProcessor(
+                        "tick",
+                        () -> new Processor<String, String, String, String>() {
+                            private boolean done;
 
-            @Override public void init(ProcessorContext<String, String> context) {
-                context.schedule(Duration.ofMillis(10), PunctuationType.WALL_CLOCK_TIME, now -> {
-                    if (!done) { context.forward(new Record<>("key", "tick", now)); }
-                    done = true;
-                });
-            }
+                            @Override
+                            public void init(ProcessorContext<String, String> context) {
+                                context.schedule(Duration.ofMillis(10), PunctuationType.WALL_CLOCK_TIME, now -> {
+                                    if (!done) {
+                                        context.forward(new Record<>("key", "tick", now));
+                                    }
+                                    done = true;
+                                });
+                            }
 
-            @Override public void process(Record<String, String> record) {}
-        }, "in").addSink("out", cluster.out, "tick");
+                            @Override
+                            public void process(Record<String, String> record) {}
+                        },
+                        "in")
+                .addSink("out", cluster.out, "tick");
         cluster.start(topology);
         cluster.expectValues("tick", "tick");
     }
@@ -167,10 +205,12 @@ class RunningTest extends OnBroker {
         cluster.settings.put("transaction.timeout.ms", 2_000);
         AtomicInteger calls = new AtomicInteger();
         StreamsBuilder builder = new StreamsBuilder();
-        builder.stream(cluster.in).peek((key, value) -> {
-            calls.incrementAndGet();
-            Utils.sleep(150);
-        }).to(cluster.out);
+        builder.stream(cluster.in)
+                .peek((key, value) -> {
+                    calls.incrementAndGet();
+                    Utils.sleep(150);
+                })
+                .to(cluster.out);
         cluster.sendKeys(30);
         cluster.start(builder.build());
         cluster.expect(cluster.out, records -> assertThat(records).hasSize(30));
@@ -181,14 +221,22 @@ class RunningTest extends OnBroker {
     void aStoreWithoutAChangelogCountsOnceThroughAFailure() {
         AtomicBoolean fails = new AtomicBoolean(true);
         StreamsBuilder builder = new StreamsBuilder();
-        builder.<String, String>stream(cluster.in).groupByKey()
-                .count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("counts").withLoggingDisabled().withCachingDisabled())
-                .toStream().mapValues(count -> {
-                    if (count == 2 && fails.getAndSet(false)) { throw new IllegalStateException(); }
+        builder.<String, String>stream(cluster.in)
+                .groupByKey()
+                .count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("counts")
+                        .withLoggingDisabled()
+                        .withCachingDisabled())
+                .toStream()
+                .mapValues(count -> {
+                    if (count == 2 && fails.getAndSet(false)) {
+                        throw new IllegalStateException();
+                    }
                     return count.toString();
-                }).to(cluster.out);
+                })
+                .to(cluster.out);
         KafkaStreams streams = cluster.create(builder.build());
-        streams.setUncaughtExceptionHandler(failure -> StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD);
+        streams.setUncaughtExceptionHandler(
+                failure -> StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD);
         streams.start();
         cluster.send("key", "value");
         cluster.expectValues("1");
@@ -201,13 +249,20 @@ class RunningTest extends OnBroker {
         AtomicLong restored = new AtomicLong();
         KafkaStreams streams = cluster.create(cluster.counting());
         streams.setGlobalStateRestoreListener(new StateRestoreListener() {
-            @Override public void onRestoreStart(TopicPartition partition, String store, long from, long to) {}
+            @Override
+            public void onRestoreStart(TopicPartition partition, String store, long from, long to) {}
 
-            @Override public void onBatchRestored(TopicPartition partition, String store, long last, long count) {}
+            @Override
+            public void onBatchRestored(TopicPartition partition, String store, long last, long count) {}
 
-            @Override public void onRestoreEnd(TopicPartition partition, String store, long total) { restored.addAndGet(total); }
+            @Override
+            public void onRestoreEnd(TopicPartition partition, String store, long total) {
+                restored.addAndGet(total);
+            }
         });
-        if (cleanUp) { streams.cleanUp(); }
+        if (cleanUp) {
+            streams.cleanUp();
+        }
         streams.start();
         cluster.sendKeys(500);
         cluster.expectCounts(500, expectedCount);

@@ -33,7 +33,6 @@ public final class TopicSetup {
     private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
 
     private static final String DEFAULT_TOMBSTONE_RETENTION_MS = "86400000";
-    private static final String DEFAULT_MAX_MESSAGE_BYTES = "1048588";
 
     private final Plan plan;
     private final StreamsConfig config;
@@ -73,11 +72,9 @@ public final class TopicSetup {
                     .getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, DEFAULT_TOMBSTONE_RETENTION_MS);
             tombstoneRetention.put(topic.name(), Long.parseLong(retention));
         }
-        int maxMessageBytes = settings.values().stream()
-                .map(topic -> topic.getOrDefault(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, DEFAULT_MAX_MESSAGE_BYTES))
-                .mapToInt(Integer::parseInt)
-                .min()
-                .orElse(Integer.parseInt(DEFAULT_MAX_MESSAGE_BYTES));
+        Map<String, Integer> maxMessageBytes = new HashMap<>();
+        settings.forEach((topic, found) -> Optional.ofNullable(found.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG))
+                .ifPresent(limit -> maxMessageBytes.put(topic, Integer.valueOf(limit))));
         int partitions = written.values().stream().mapToInt(Integer::intValue).sum();
         made = internal.stream().map(NewTopic::name).toList();
         return new Topics(layout, tombstoneRetention, maxMessageBytes, partitions);

@@ -6,5 +6,8 @@ public enum DropReason {
     NULL_VALUE,
     LATE,
     INVALID_TIMESTAMP,
-    NO_PARTITION
+    NO_PARTITION,
+    UNREADABLE,
+    FAILED,
+    UNWRITABLE
 }

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.core;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -19,8 +20,9 @@ public final class InFlight {
     public long offset = -1;
     public long timestamp;
     public Headers headers = NO_HEADERS;
-    public byte @Nullable [] rawKey;
-    public byte @Nullable [] rawValue;
+
+    /** The record as it was read; null also while a cached table emits. */
+    public @Nullable ConsumerRecord<byte[], byte[]> raw;
 
     /** Stands for a record whose source bytes are not at hand: a punctuation, or a cached table's update. */
     public void set(@Nullable TopicPartition partition, long offset, long timestamp, Headers headers) {
@@ -28,14 +30,12 @@ public final class InFlight {
         this.offset = offset;
         this.timestamp = timestamp;
         this.headers = headers;
-        this.rawKey = null;
-        this.rawValue = null;
+        this.raw = null;
     }
 
     public void set(InFlight other) {
         set(other.partition, other.offset, other.timestamp, other.headers);
-        rawKey = other.rawKey;
-        rawValue = other.rawValue;
+        raw = other.raw;
     }
 
     public InFlight copy() {

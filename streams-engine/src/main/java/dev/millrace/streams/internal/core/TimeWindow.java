@@ -17,4 +17,9 @@ public final class TimeWindow extends Window {
     public boolean overlap(Window other) {
         return startMs < other.end() && other.start() < endMs;
     }
+
+    /** The start of the first window that holds the timestamp, where windows start at each multiple of the advance. */
+    public static long firstStart(long timestamp, long sizeMs, long advanceMs) {
+        return Math.max(0, timestamp - sizeMs + advanceMs) / advanceMs * advanceMs;
+    }
 }

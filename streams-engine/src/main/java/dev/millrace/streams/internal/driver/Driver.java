@@ -126,7 +126,7 @@ public final class Driver implements AutoCloseable {
     }
 
     private void settle() {
-        while (task.process(1) > 0) {
+        while (task.process(1) > 0 || task.hasChanged()) {
             commit();
         }
     }
@@ -164,6 +164,11 @@ public final class Driver implements AutoCloseable {
         }
 
         @Override
+        public boolean hasFailed() {
+            return false;
+        }
+
+        @Override
         public Destination changelog(TopicPartition partition) {
             return topic(partition.topic());
         }
@@ -193,7 +198,8 @@ public final class Driver implements AutoCloseable {
                 byte @Nullable [] key,
                 byte @Nullable [] value,
                 long timestamp,
-                Headers headers) {
+                Headers headers,
+                Output.@Nullable Refusal refusal) {
             isWritten = true;
             ConsumerRecord<byte[], byte[]> record = append(key, value, timestamp, headers);
             written.add(record);

@@ -42,7 +42,11 @@ public sealed interface Node {
             Set<String> stores)
             implements Node {}
 
-    /** Writes the topic, or else the one that the extractor names for each record. */
+    /**
+     * Writes the topic, or else the one that the extractor names for each record.
+     *
+     * @param windowBytes how many bytes at the end of a key do not count toward its partition
+     */
     record Sink(
             String name,
             Origin origin,
@@ -50,7 +54,8 @@ public sealed interface Node {
             @Nullable TopicNameExtractor<Object, Object> extractor,
             Codec<Object> key,
             Codec<Object> value,
-            @Nullable StreamPartitioner<Object, Object> partitioner)
+            @Nullable StreamPartitioner<Object, Object> partitioner,
+            int windowBytes)
             implements Node {
         @Override
         public List<String> children() {

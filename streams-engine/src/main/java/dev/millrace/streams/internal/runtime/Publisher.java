@@ -1,7 +1,9 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.Obstacle;
@@ -10,7 +12,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
@@ -19,7 +25,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 final class Publisher implements Output {
     private static final Duration OFFSET_COMMIT_TIMEOUT = Duration.ofSeconds(10);
 
+    /** The most that the producer allows for a batch's and a record's own fields. */
+    private static final int RECORD_OVERHEAD = 61 + 21 + 1;
+
     private final Producer<byte[], byte[]> producer;
     private final boolean transactional;
     private final Brokers brokers;
@@ -40,9 +52,17 @@ final class Publisher implements Output {
     private final Map<TopicPartition, Channel> changelogs = new HashMap<>();
     private final AtomicReference<RuntimeException> failure = new AtomicReference<>();
 
+    private final Queue<Runnable> refusals = new ConcurrentLinkedQueue<>();
+    private final ToIntFunction<String> sizeLimits;
     private boolean begun;
 
-    Publisher(Producer<byte[], byte[]> producer, boolean transactional, Brokers brokers) {
+    /** Makes a publisher, given the size above which each topic's records are sure to be refused. */
+    Publisher(
+            Producer<byte[], byte[]> producer,
+            boolean transactional,
+            Brokers brokers,
+            ToIntFunction<String> sizeLimits) {
+        this.sizeLimits = sizeLimits;
         this.producer = producer;
         this.transactional = transactional;
         this.brokers = brokers;
@@ -84,8 +104,18 @@ final class Publisher implements Output {
 
     @Override
     public void flush() {
-        producer.flush();
-        check();
+        boolean again;
+        do {
+            producer.flush();
+            // A handler may send dead letters.
+            again = !refusals.isEmpty();
+            check();
+        } while (again);
+    }
+
+    @Override
+    public boolean hasFailed() {
+        return failure.get() != null;
     }
 
     /** Commits the input offsets, with everything sent if there is a transaction, and gives the new ends of the changelogs written. */
@@ -114,7 +144,15 @@ final class Publisher implements Output {
         return failure.get();
     }
 
+    /** Puts refused records to their handlers, and throws the first failure. */
     void check() {
+        for (Runnable refusal = refusals.poll(); refusal != null; refusal = refusals.poll()) {
+            refusal.run();
+        }
+        throwFailure();
+    }
+
+    private void throwFailure() {
         RuntimeException first = failure.get();
         if (first != null) {
             throw first;
@@ -174,21 +212,76 @@ final class Publisher implements Output {
                 byte @Nullable [] key,
                 byte @Nullable [] value,
                 long timestamp,
-                Headers headers) {
-            check();
+                Headers headers,
+                @Nullable Refusal refusal) {
+            throwFailure();
             if (partition != null && !tracksEnd && (partition < 0 || partition >= partitionCount())) {
                 throw new StreamsException("Its partitioner chose partition %d, but the topic \"%s\" has 0 to %d."
                         .formatted(partition, topic, partitionCount() - 1));
             }
             ProducerRecord<byte[], byte[]> record =
                     new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+            if (refusal != null && isTooLarge(record)) {
+                // The producer's own refusal would doom the transaction, whatever the handler says.
+                decide(
+                        refusal,
+                        record,
+                        new RecordTooLargeException(
+                                "It is larger than %d bytes.".formatted(sizeLimits.applyAsInt(topic))),
+                        false);
+                throwFailure();
+                return;
+            }
             try {
                 begin();
-                @SuppressWarnings("unused") // The callback takes the outcome.
-                Object outcome = producer.send(record, this);
+                Future<?> unused = producer.send(record, refusal == null ? this : watching(record, refusal));
             } catch (RuntimeException e) {
                 throw fail(topic, e);
             }
+        }
+
+        private Callback watching(ProducerRecord<byte[], byte[]> record, Refusal refusal) {
+            return (metadata, error) -> {
+                if (error != null && Remedy.concernsOneRecord(error)) {
+                    refusals.add(() -> decide(refusal, record, error, transactional));
+                } else {
+                    onCompletion(metadata, error);
+                }
+            };
+        }
+
+        private void decide(Refusal refusal, ProducerRecord<byte[], byte[]> record, Exception error, boolean doomed) {
+            ProductionExceptionHandler.Result result;
+            try {
+                result = refusal.decide(record, error);
+            } catch (RuntimeException e) {
+                // In a doomed transaction the dead letter cannot be sent either.
+                throw fail(topic, doomed ? error : e);
+            }
+            if (result == ProductionExceptionHandler.Result.FAIL && error instanceof RetriableException) {
+                throw fail(
+                        topic,
+                        new StreamsException(
+                                "A record for the topic \"%s\" timed out, and its handler chose to fail."
+                                        .formatted(topic),
+                                error));
+            }
+            if (doomed || result != ProductionExceptionHandler.Result.RESUME) {
+                throw fail(topic, error);
+            }
+        }
+
+        private boolean isTooLarge(ProducerRecord<byte[], byte[]> record) {
+            long size = RECORD_OVERHEAD + sizeOf(record.key()) + sizeOf(record.value());
+            for (Header header : record.headers()) {
+                size += sizeOf(header.key().getBytes(UTF_8)) + sizeOf(header.value());
+            }
+            return size > sizeLimits.applyAsInt(topic);
+        }
+
+        /** With its length, which is a zigzag varint of seven bits a byte. */
+        private static long sizeOf(byte @Nullable [] bytes) {
+            return bytes == null ? 1 : (39L - Integer.numberOfLeadingZeros(bytes.length)) / 7 + bytes.length;
         }
 
         @Override

@@ -71,6 +71,12 @@ sealed interface Remedy {
                 || error instanceof InvalidTopicException;
     }
 
+    /** Whether a send's failure is one for the production handler, rather than about rights or fencing. */
+    static boolean concernsOneRecord(Throwable error) {
+        return error instanceof RetriableException
+                || (isRefusedRecord(error) && !(error instanceof InvalidTopicException));
+    }
+
     private static @Nullable Remedy ofClientError(Throwable error, RuntimeException whole) {
         if (error instanceof TransactionalIdAuthorizationException) {
             return new Mend(

@@ -17,6 +17,8 @@ final class WorkerClients {
     private static final int MIN_BATCH_BYTES = 16 << 10;
     private static final long DEFAULT_BUFFER_BYTES = 32 << 20;
 
+    private static final int DEFAULT_REQUEST_BYTES = 1 << 20;
+
     final String consumerId;
     final String restoreConsumerId;
     final String producerId;
@@ -62,10 +64,18 @@ final class WorkerClients {
         // An open batch takes its full size from the buffer, and a full one has to fit the topic's limit.
         long buffer = numberOf(settings.getOrDefault(ProducerConfig.BUFFER_MEMORY_CONFIG, DEFAULT_BUFFER_BYTES));
         long affordable = Math.max(MIN_BATCH_BYTES, buffer / (2L * Math.max(1, topics.writtenPartitions())));
-        long batch = Math.min(Math.min(affordable, buffer), Math.min(MAX_BATCH_BYTES, topics.maxMessageBytes() / 2));
+        long batch =
+                Math.min(Math.min(affordable, buffer), Math.min(MAX_BATCH_BYTES, topics.lowestMaxMessageBytes() / 2));
         settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, (int) batch);
+        int request =
+                (int) numberOf(settings.getOrDefault(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, DEFAULT_REQUEST_BYTES));
+        // A topic's limit applies to the compressed size, which is not known beforehand.
+        boolean plain = "none".equals(settings.getOrDefault(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none"));
         return new Publisher(
-                shared.clients().getProducer(settings), shared.config().exactlyOnce(), shared.brokers());
+                shared.clients().getProducer(settings),
+                shared.config().exactlyOnce(),
+                shared.brokers(),
+                topic -> plain ? Math.min(request, topics.maxMessageBytes().getOrDefault(topic, request)) : request);
     }
 
     private static long numberOf(@Nullable Object setting) {

@@ -16,6 +16,8 @@ import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** One input partition: the polled lists, walked in place, and the offset that follows from how far the walk is. */
@@ -29,7 +31,8 @@ public final class InputQueue {
     private final TopicPartition partition;
     private final Node.Source source;
     private final Step<Object, Object> downstream;
-    private final Drops drops;
+    private final TaskContext task;
+    private final boolean exposesHeaders;
     private final boolean usesRecordTime;
 
     private final ArrayDeque<List<ConsumerRecord<byte[], byte[]>>> waiting = new ArrayDeque<>();
@@ -49,14 +52,20 @@ public final class InputQueue {
             ConsumerRecord<byte[], byte[]> raw,
             @Nullable Object key,
             @Nullable Object value,
-            long timestamp) {}
+            long timestamp,
+            Headers headers) {}
 
     InputQueue(
-            TopicPartition partition, Node.Source source, Step<Object, Object> downstream, Start start, Drops drops) {
+            TopicPartition partition,
+            Node.Source source,
+            Step<Object, Object> downstream,
+            Start start,
+            TaskContext task) {
         this.partition = partition;
         this.source = source;
         this.downstream = downstream;
-        this.drops = drops;
+        this.task = task;
+        this.exposesHeaders = source.key().usesHeaders() || source.value().usesHeaders();
         this.usesRecordTime = RECORD_TIME_EXTRACTORS.contains(source.extractor().getClass());
         this.afterLastBatch = start.offset();
         this.committedOffset = start.committed() ? start.offset().offset() : -1;
@@ -154,24 +163,35 @@ public final class InputQueue {
         inFlight.partition = partition;
         inFlight.offset = raw.offset();
         inFlight.timestamp = record.timestamp();
-        inFlight.headers = raw.headers();
-        inFlight.rawKey = raw.key();
-        inFlight.rawValue = raw.value();
+        inFlight.headers = record.headers();
+        inFlight.raw = raw;
         partitionTime = Math.max(partitionTime, record.timestamp());
-        downstream.accept(Nulls.allow(record.key()), Nulls.allow(record.value()), record.timestamp(), raw.headers());
+        downstream.accept(Nulls.allow(record.key()), Nulls.allow(record.value()), record.timestamp(), record.headers());
         index++;
     }
 
     private @Nullable Head read() {
         for (; advance(); index++) {
             ConsumerRecord<byte[], byte[]> raw = batch.get(index);
-            Object key = decode(source.key(), raw, raw.key());
-            Object value = decode(source.value(), raw, raw.value());
-            long timestamp = usesRecordTime && raw.timestamp() >= 0 ? raw.timestamp() : extract(raw, key, value);
-            if (timestamp >= 0) {
-                return new Head(raw, key, value, timestamp);
+            // A deserializer may change headers, and a dead letter needs them as they came.
+            Headers headers = exposesHeaders ? new RecordHeaders(raw.headers()) : raw.headers();
+            Codec<Object> codec = source.key();
+            Object key;
+            Object value;
+            try {
+                key = codec.decode(raw.topic(), headers, raw.key());
+                codec = source.value();
+                value = codec.decode(raw.topic(), headers, raw.value());
+            } catch (Exception e) {
+                unreadable(codec, raw, e);
+                continue;
             }
-            drops.count(DropReason.INVALID_TIMESTAMP);
+            long timestamp =
+                    usesRecordTime && raw.timestamp() >= 0 ? raw.timestamp() : extract(raw, key, value, headers);
+            if (timestamp >= 0) {
+                return new Head(raw, key, value, timestamp, headers);
+            }
+            task.dropped(DropReason.INVALID_TIMESTAMP);
         }
         return null;
     }
@@ -186,10 +206,8 @@ public final class InputQueue {
         return !batch.isEmpty();
     }
 
-    private @Nullable Object decode(Codec<Object> codec, ConsumerRecord<byte[], byte[]> raw, byte @Nullable [] bytes) {
-        try {
-            return codec.decode(raw.topic(), raw.headers(), bytes);
-        } catch (Exception e) {
+    private void unreadable(Codec<Object> codec, ConsumerRecord<byte[], byte[]> raw, Exception e) {
+        if (!task.handlers.skipsUnreadable(source, partition, raw, e)) {
             String what = "%s could not read the record's %s, and threw %s. If that serde is the wrong one: %s"
                     .formatted(
                             codec.deserializer().getClass().getName(),
@@ -200,7 +218,8 @@ public final class InputQueue {
         }
     }
 
-    private long extract(ConsumerRecord<byte[], byte[]> raw, @Nullable Object key, @Nullable Object value) {
+    private long extract(
+            ConsumerRecord<byte[], byte[]> raw, @Nullable Object key, @Nullable Object value, Headers headers) {
         ConsumerRecord<Object, Object> decoded = new ConsumerRecord<>(
                 raw.topic(),
                 raw.partition(),
@@ -211,7 +230,7 @@ public final class InputQueue {
                 raw.serializedValueSize(),
                 key,
                 value,
-                raw.headers(),
+                headers,
                 raw.leaderEpoch());
         try {
             return source.extractor().extract(decoded, partitionTime);

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.task;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.operator.OperatorContext;
@@ -100,7 +101,9 @@ final class NodeContext implements OperatorContext<Object, Object> {
     @Override
     public Optional<RecordMetadata> recordMetadata() {
         InFlight record = task.inFlight();
-        return task.flowing ? Optional.of(new RecordView(record, record.timestamp, record.headers)) : Optional.empty();
+        return task.flowing
+                ? Optional.of(RecordView.of(record, record.timestamp, record.headers, node.name(), taskId()))
+                : Optional.empty();
     }
 
     @Override
@@ -137,7 +140,7 @@ final class NodeContext implements OperatorContext<Object, Object> {
 
     @Override
     public Cancellable schedule(Duration interval, PunctuationType type, Punctuator punctuator) {
-        long intervalMs = millisOf(interval);
+        long intervalMs = Durations.millis(interval, "A punctuator's interval", 1);
         long firstDue = type == PunctuationType.STREAM_TIME
                 ? 0
                 : Punctuations.firstPoint(task.nowMs, intervalMs, task.nowMs + 1);
@@ -146,7 +149,7 @@ final class NodeContext implements OperatorContext<Object, Object> {
 
     @Override
     public Cancellable schedule(Instant start, Duration interval, PunctuationType type, Punctuator punctuator) {
-        long intervalMs = millisOf(interval);
+        long intervalMs = Durations.millis(interval, "A punctuator's interval", 1);
         long now = type == PunctuationType.STREAM_TIME ? task.streamTime : task.nowMs;
         return add(Punctuations.firstPoint(start.toEpochMilli(), intervalMs, now), intervalMs, type, punctuator);
     }
@@ -186,7 +189,14 @@ final class NodeContext implements OperatorContext<Object, Object> {
         };
         return clock.add(firstDue, intervalMs, now -> {
             task.inFlight().set(null, -1, now, InFlight.NO_HEADERS);
-            guarded(() -> punctuator.punctuate(now));
+            try {
+                punctuator.punctuate(now);
+            } catch (Exception e) {
+                StepFailure failure = StepFailure.in(node, e, task.inFlight());
+                if (StepFailure.isDecided(e) || !task.handlers.skipsFailed(node, null, e)) {
+                    throw failure.decided();
+                }
+            }
         });
     }
 
@@ -196,15 +206,5 @@ final class NodeContext implements OperatorContext<Object, Object> {
         } catch (Exception e) {
             throw StepFailure.in(node, e, task.inFlight());
         }
-    }
-
-    private static long millisOf(Duration interval) {
-        if (interval == null
-                || interval.compareTo(Duration.ofMillis(1)) < 0
-                || interval.compareTo(Duration.ofMillis(Long.MAX_VALUE)) > 0) {
-            throw new IllegalArgumentException(
-                    "A punctuator's interval must be from 1 to Long.MAX_VALUE milliseconds, but is " + interval + ".");
-        }
-        return interval.toMillis();
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.task;
 
+import dev.millrace.streams.errors.ProductionExceptionHandler;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ public interface Output {
     /** Returns once every record is acknowledged. */
     void flush();
 
+    /** Whether a send has failed for good, so that nothing more can be committed. */
+    boolean hasFailed();
+
     /** A topic that is ready for records. */
     interface Destination {
         int partitionCount();
@@ -23,12 +28,19 @@ public interface Output {
          * Sends a record. The caller may reuse the headers afterwards.
          *
          * @param partition null to hash the key
+         * @param refusal null to retry what can pass, and fail otherwise
          */
         void send(
                 @Nullable Integer partition,
                 byte @Nullable [] key,
                 byte @Nullable [] value,
                 long timestamp,
-                Headers headers);
+                Headers headers,
+                @Nullable Refusal refusal);
+    }
+
+    /** Decides about a record that could not be written. The task's thread calls it. */
+    interface Refusal {
+        ProductionExceptionHandler.Result decide(ProducerRecord<byte[], byte[]> record, Exception failure);
     }
 }

@@ -1,28 +1,38 @@
 package dev.millrace.streams.internal.task;
 
+import dev.millrace.streams.errors.ErrorHandlerContext;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.processor.RecordContext;
+import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.processor.api.RecordMetadata;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
-/** A copy of what is known about the record in hand, made when user code asks. A punctuation has no topic. */
-final class RecordView implements RecordMetadata, RecordContext {
-    private final @Nullable TopicPartition source;
-    private final long offset;
-    private final long timestamp;
-    private final Headers headers;
-    private final byte @Nullable [] rawKey;
-    private final byte @Nullable [] rawValue;
+/** A copy of what is known about the record in hand, made when user code asks. A punctuation has no source. */
+record RecordView(
+        @Nullable TopicPartition source,
+        long offset,
+        long timestamp,
+        Headers headers,
+        @Nullable ConsumerRecord<byte[], byte[]> raw,
+        String processorNodeId,
+        TaskId taskId)
+        implements RecordMetadata, RecordContext, ErrorHandlerContext {
+    static RecordView of(InFlight record, long timestamp, Headers headers, String node, TaskId task) {
+        return new RecordView(record.partition, record.offset, timestamp, headers, record.raw, node, task);
+    }
 
-    RecordView(InFlight record, long timestamp, Headers headers) {
-        this.source = record.partition;
-        this.offset = record.offset;
-        this.timestamp = timestamp;
-        this.headers = headers;
-        this.rawKey = record.rawKey;
-        this.rawValue = record.rawValue;
+    /** With the headers that came from the broker, as a dead letter needs them. */
+    static RecordView asRead(InFlight record, String node, TaskId task) {
+        return of(
+                record,
+                record.timestamp,
+                new RecordHeaders(record.raw == null ? record.headers : record.raw.headers()),
+                node,
+                task);
     }
 
     @Override
@@ -36,27 +46,18 @@ final class RecordView implements RecordMetadata, RecordContext {
     }
 
     @Override
-    public long offset() {
-        return offset;
-    }
-
-    @Override
-    public long timestamp() {
-        return timestamp;
-    }
-
-    @Override
-    public Headers headers() {
-        return headers;
-    }
-
-    @Override
     public byte @Nullable [] sourceRawKey() {
-        return rawKey;
+        return raw == null ? null : raw.key();
     }
 
     @Override
     public byte @Nullable [] sourceRawValue() {
-        return rawValue;
+        return raw == null ? null : raw.value();
+    }
+
+    /** Users log contexts, so this leaves the record's contents out. */
+    @Override
+    public String toString() {
+        return "%s of task %s at %s, offset %d".formatted(processorNodeId, taskId, source, offset);
     }
 }

@@ -7,13 +7,17 @@ import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TopicNameExtractor;
+import java.util.Arrays;
 import java.util.Set;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Serializes a record, and sends it to its topic and partitions. */
 final class SinkStep implements Step<Object, Object> {
+    private final Node.Sink sink;
     private final TaskContext task;
     private final @Nullable String fixedTopic;
     private final @Nullable TopicNameExtractor<Object, Object> extractor;
@@ -25,6 +29,7 @@ final class SinkStep implements Step<Object, Object> {
     private Output.@Nullable Destination fixedDestination;
 
     SinkStep(Node.Sink sink, TaskContext task) {
+        this.sink = sink;
         this.task = task;
         this.fixedTopic = sink.topic();
         this.extractor = sink.extractor();
@@ -39,7 +44,8 @@ final class SinkStep implements Step<Object, Object> {
         Headers headers = exposesHeaders ? new RecordHeaders(shared) : shared;
         String topic = extractor == null
                 ? fixedTopic
-                : extractor.extract(key, value, new RecordView(task.inFlight(), timestamp, headers));
+                : extractor.extract(
+                        key, value, RecordView.of(task.inFlight(), timestamp, headers, sink.name(), task.taskId()));
         if (topic == null) {
             throw new StreamsException(
                     "Its TopicNameExtractor returned null. Filter such records out before the sink.");
@@ -54,15 +60,38 @@ final class SinkStep implements Step<Object, Object> {
             task.dropped(DropReason.NO_PARTITION);
             return;
         }
-        byte[] keyBytes = keys.encode(topic, headers, key);
-        byte[] valueBytes = values.encode(topic, headers, value);
+        byte[] keyBytes;
+        byte[] valueBytes;
+        boolean inKey = true;
+        try {
+            keyBytes = keys.encode(topic, headers, key);
+            inKey = false;
+            valueBytes = values.encode(topic, headers, value);
+        } catch (RuntimeException e) {
+            // The wrong serde is no fault of the record.
+            if (e.getCause() instanceof ClassCastException
+                    || !task.handlers.skipsUnserializable(
+                            sink, new ProducerRecord<>(topic, null, timestamp, key, value, headers), e, inKey)) {
+                throw StepFailure.in(sink, e, task.inFlight());
+            }
+            return;
+        }
+        Output.Refusal refusal = task.handlers.watchesSends ? task.handlers.onRefusal(sink) : null;
         if (partitions == null) {
-            destination.send(null, keyBytes, valueBytes, timestamp, headers);
+            destination.send(
+                    partitionOfInnerKey(keyBytes, destination), keyBytes, valueBytes, timestamp, headers, refusal);
             return;
         }
         for (Integer partition : partitions) {
-            destination.send(partition, keyBytes, valueBytes, timestamp, headers);
+            destination.send(partition, keyBytes, valueBytes, timestamp, headers, refusal);
         }
+    }
+
+    private @Nullable Integer partitionOfInnerKey(byte @Nullable [] key, Output.Destination destination) {
+        return key == null || sink.windowBytes() == 0
+                ? null
+                : Utils.toPositive(Utils.murmur2(Arrays.copyOf(key, key.length - sink.windowBytes())))
+                        % destination.partitionCount();
     }
 
     private Output.Destination destination(String topic) {

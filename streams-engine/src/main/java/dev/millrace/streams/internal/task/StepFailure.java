@@ -14,6 +14,7 @@ final class StepFailure extends RuntimeException {
     private final Exception exception;
     private final @Nullable TopicPartition partition;
     private final long offset;
+    private boolean undecided;
 
     private StepFailure(String what, Node node, Exception exception, @Nullable TopicPartition partition, long offset) {
         super(what, exception, false, false);
@@ -43,7 +44,24 @@ final class StepFailure extends RuntimeException {
         }
         String what = "It was given a key of type %s and a value of type %s, but %s. %s"
                 .formatted(typeOf(key), typeOf(value), exception.getMessage(), serdes);
-        return new StepFailure(what, node, exception, record.partition, record.offset);
+        StepFailure failure = new StepFailure(what, node, exception, record.partition, record.offset);
+        failure.undecided = true;
+        return failure;
+    }
+
+    /** Whether the exception comes from below and is past the handlers. A failed cast is put to them one node up. */
+    static boolean isDecided(Exception exception) {
+        return exception instanceof StepFailure below && !below.undecided;
+    }
+
+    /** What a handler is shown. */
+    Exception exception() {
+        return exception;
+    }
+
+    StepFailure decided() {
+        undecided = false;
+        return this;
     }
 
     static StepFailure reading(Node.Source source, String what, Exception exception, TopicPartition from, long offset) {

@@ -88,7 +88,7 @@ public final class Task {
 
     public InputQueue addInput(TopicPartition partition, Start start) {
         Node.Source source = Objects.requireNonNull(subtopology.sourceOf(partition.topic()), partition.topic());
-        InputQueue queue = new InputQueue(partition, source, wiring.stepOf(source.name()), start, context.drops);
+        InputQueue queue = new InputQueue(partition, source, wiring.stepOf(source.name()), start, context);
         inputs.add(queue);
         context.streamTime = Math.max(context.streamTime, queue.partitionTime());
         return queue;

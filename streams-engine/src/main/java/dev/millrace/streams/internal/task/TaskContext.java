@@ -18,6 +18,7 @@ final class TaskContext implements StateHost {
     final Punctuations onStreamTime = new Punctuations();
     final Punctuations onWallClock = new Punctuations();
     final Drops drops;
+    final Handlers handlers;
 
     long nowMs;
     long streamTime = OffsetMetadata.UNKNOWN_TIME;
@@ -37,6 +38,7 @@ final class TaskContext implements StateHost {
         this.directory = directory;
         this.surroundings = surroundings;
         this.drops = new Drops(id);
+        this.handlers = new Handlers(this, surroundings.config());
         this.nowMs = nowMs;
     }
 
@@ -91,6 +93,6 @@ final class TaskContext implements StateHost {
             destination = output().changelog(changelog);
             changelogs.put(changelog, destination);
         }
-        destination.send(changelog.partition(), key, value, timestamp, headers);
+        destination.send(changelog.partition(), key, value, timestamp, headers, null);
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.processor.StateStore;
+import dev.millrace.streams.processor.api.Record;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -49,12 +50,12 @@ final class Wiring {
                 NodeContext context = new NodeContext(processor, task, stores, children);
                 unstarted.addFirst(context);
                 try {
-                    steps.put(node.name(), new Guard(node, processor.operator().wire(context), task.inFlight()));
+                    steps.put(node.name(), new Guard(node, processor.operator().wire(context), task));
                 } catch (Exception e) {
                     throw StepFailure.in(node, e, task.inFlight());
                 }
             } else if (node instanceof Node.Sink sink) {
-                steps.put(node.name(), new Guard(node, new SinkStep(sink, task), task.inFlight()));
+                steps.put(node.name(), new Guard(node, new SinkStep(sink, task), task));
             } else {
                 steps.put(node.name(), toAll(children.values()));
             }
@@ -99,16 +100,16 @@ final class Wiring {
                                 source.value().usage().remedy());
     }
 
-    /** Stands before each node, so that an exception is blamed on the node that raised it. */
+    /** Stands before each node, so that an exception is blamed on the node that raised it, and put to the handler. */
     private final class Guard implements Step<Object, Object> {
         private final Node node;
         private final Step<Object, Object> step;
-        private final InFlight record;
+        private final TaskContext task;
 
-        Guard(Node node, Step<Object, Object> step, InFlight record) {
+        Guard(Node node, Step<Object, Object> step, TaskContext task) {
             this.node = node;
             this.step = step;
-            this.record = record;
+            this.task = task;
         }
 
         @Override
@@ -116,7 +117,18 @@ final class Wiring {
             try {
                 step.accept(key, value, timestamp, headers);
             } catch (Exception e) {
-                throw StepFailure.in(node, e, record, key, value, serdeAdvice(record));
+                failed(e, key, value, timestamp, headers);
+            }
+        }
+
+        private void failed(Exception e, Object key, Object value, long timestamp, Headers headers) {
+            StepFailure failure = StepFailure.in(node, e, task.inFlight(), key, value, serdeAdvice(task.inFlight()));
+            if (e instanceof ClassCastException || StepFailure.isDecided(e)) {
+                throw failure;
+            }
+            if (!task.handlers.skipsFailed(
+                    node, new Record<>(key, value, Math.max(0, timestamp), headers), failure.exception())) {
+                throw failure.decided();
             }
         }
     }

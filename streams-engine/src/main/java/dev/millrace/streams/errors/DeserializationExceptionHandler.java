@@ -1,0 +1,62 @@
+package dev.millrace.streams.errors;
+
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Configurable;
+
+/** Decides about a record that cannot be read. Name one in {@code deserialization.exception.handler}. */
+public interface DeserializationExceptionHandler extends Configurable {
+    /** Decides. The record is as it was read, whatever the deserializer did to its headers. */
+    Response handleError(ErrorHandlerContext context, ConsumerRecord<byte[], byte[]> record, Exception exception);
+
+    /** What can follow. */
+    enum Result {
+        /** The record is skipped. */
+        RESUME(0),
+        /** The thread fails. */
+        FAIL(1);
+
+        /** The constant's name. */
+        public final String name = name();
+
+        /** The constant's number. */
+        public final int id;
+
+        Result(int id) {
+            this.id = id;
+        }
+    }
+
+    /** A result, and the dead letters to send either way. */
+    final class Response extends DeadLetterResponse<Result> {
+        private Response(Result result, List<ProducerRecord<byte[], byte[]>> deadLetters) {
+            super(result, deadLetters);
+        }
+
+        /** Fails. */
+        public static Response fail() {
+            return fail(List.of());
+        }
+
+        /** Sends the dead letters and fails. Under exactly-once the failure aborts them too. */
+        public static Response fail(List<ProducerRecord<byte[], byte[]>> deadLetters) {
+            return new Response(Result.FAIL, deadLetters);
+        }
+
+        /** Goes on. */
+        public static Response resume() {
+            return resume(List.of());
+        }
+
+        /** Sends the dead letters and goes on. */
+        public static Response resume(List<ProducerRecord<byte[], byte[]>> deadLetters) {
+            return new Response(Result.RESUME, deadLetters);
+        }
+
+        @Override
+        public Result result() {
+            return result;
+        }
+    }
+}

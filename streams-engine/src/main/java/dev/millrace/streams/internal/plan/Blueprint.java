@@ -1,0 +1,179 @@
+package dev.millrace.streams.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.streams.errors.TopologyException;
+import dev.millrace.streams.processor.ConnectedStoreProvider;
+import dev.millrace.streams.state.StoreBuilder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A topology as it has been declared so far. It refuses each addition that would make it invalid. */
+public final class Blueprint {
+    /** In the order of declaration, so parents come before their children. */
+    final Map<String, Draft> nodes = new LinkedHashMap<>();
+
+    final Map<String, StoreDraft> stores = new LinkedHashMap<>();
+    final Map<String, OptionalInt> internalTopics = new LinkedHashMap<>();
+
+    /** Names of sources whose topics must have equal partition counts. */
+    final List<Set<String>> copartitioned = new ArrayList<>();
+
+    private final Map<String, List<String>> children = new HashMap<>();
+    private final Map<String, Set<String>> connections = new HashMap<>();
+    private final Map<String, Draft.Source> readers = new HashMap<>();
+    private final List<Draft.Source> patternReaders = new ArrayList<>();
+
+    public void add(Draft node) {
+        Draft namesake = nodes.get(requireNonNull(node.name(), "name"));
+        if (namesake != null) {
+            throw invalid(
+                    "The name \"%s\" is given twice, at %s and at %s. Rename one.",
+                    node.name(), namesake.origin(), node.origin());
+        }
+        if (node instanceof Draft.Source source) {
+            register(source);
+        } else {
+            checkParents(node);
+        }
+        nodes.put(node.name(), node);
+        node.parents()
+                .forEach(parent -> children.computeIfAbsent(parent, name -> new ArrayList<>())
+                        .add(node.name()));
+    }
+
+    public void add(StoreDraft store) {
+        StoreDraft namesake = stores.putIfAbsent(store.name(), store);
+        if (namesake != null && !namesake.identity().equals(store.identity())) {
+            throw invalid(
+                    "Two different stores are named \"%s\", at %s and at %s. Rename one, or share one builder.",
+                    store.name(), namesake.origin(), store.origin());
+        }
+    }
+
+    public void connect(String processor, String store) {
+        Draft node = nodes.get(requireNonNull(processor, "processorName"));
+        if (!(node instanceof Draft.Processor)) {
+            throw invalid(
+                    "The store \"%s\" cannot be connected to \"%s\", which %s. Name a processor that has been added.",
+                    store, processor, node == null ? "does not exist" : "is no processor");
+        }
+        if (!stores.containsKey(requireNonNull(store, "stateStoreName"))) {
+            throw invalid(
+                    "%s (%s) names the store \"%s\", but the stores are %s. Add it with addStateStore first.",
+                    processor, node.origin(), store, stores.keySet());
+        }
+        connections.computeIfAbsent(processor, name -> new LinkedHashSet<>()).add(store);
+    }
+
+    /** Adds and connects the stores that a processor's supplier brings along. */
+    public void connectProvided(String processor, ConnectedStoreProvider provider) {
+        for (StoreBuilder<?> builder : requireNonNullElse(provider.stores(), Set.<StoreBuilder<?>>of())) {
+            add(StoreDraft.of(builder));
+            connect(processor, builder.name());
+        }
+    }
+
+    public void addInternalTopic(String name, OptionalInt partitions) {
+        internalTopics.put(name, partitions);
+    }
+
+    public void copartition(Set<String> sources) {
+        copartitioned.add(sources);
+    }
+
+    List<String> childrenOf(String node) {
+        return List.copyOf(children.getOrDefault(node, List.of()));
+    }
+
+    Set<String> storesOf(String node) {
+        return connections.getOrDefault(node, Set.of());
+    }
+
+    /** The sets of nodes that edges or stores connect, numbered by their earliest node, each in order of declaration. */
+    List<List<Draft>> subtopologies() {
+        Map<String, String> leaders = new HashMap<>();
+        Map<String, String> firstUsers = new HashMap<>();
+        for (Draft node : nodes.values()) {
+            List<String> linked = new ArrayList<>(node.parents());
+            storesOf(node.name()).forEach(store -> linked.add(firstUsers.computeIfAbsent(store, name -> node.name())));
+            for (String other : linked) {
+                leaders.put(leaderOf(node.name(), leaders), leaderOf(other, leaders));
+            }
+        }
+        Map<String, List<Draft>> groups = new LinkedHashMap<>();
+        nodes.values()
+                .forEach(node -> groups.computeIfAbsent(leaderOf(node.name(), leaders), name -> new ArrayList<>())
+                        .add(node));
+        return List.copyOf(groups.values());
+    }
+
+    private static String leaderOf(String node, Map<String, String> leaders) {
+        String leader = node;
+        while (!leaders.getOrDefault(leader, leader).equals(leader)) {
+            leader = leaders.getOrDefault(leader, leader);
+        }
+        return leader;
+    }
+
+    private void checkParents(Draft node) {
+        if (node.parents().isEmpty()) {
+            throw invalid("%s (%s) has no parent. Name at least one source or processor.", node.name(), node.origin());
+        }
+        for (String name : node.parents()) {
+            Draft parent = nodes.get(name);
+            if (parent == null || parent instanceof Draft.Sink) {
+                throw invalid(
+                        "%s (%s) has the parent \"%s\", which %s. Name a source or a processor that has been added.",
+                        node.name(), node.origin(), name, parent == null ? "does not exist" : "is a sink");
+            }
+        }
+    }
+
+    private void register(Draft.Source source) {
+        Pattern pattern = source.pattern();
+        if (pattern == null && source.topics().isEmpty()) {
+            throw invalid("%s (%s) reads no topic. Name at least one.", source.name(), source.origin());
+        }
+        for (String topic : source.topics()) {
+            refuseSecondReader(readers.get(topic), source, topic);
+            patternReaders.stream()
+                    .filter(other -> matches(other, topic))
+                    .forEach(other -> refuseSecondReader(other, source, topic));
+        }
+        if (pattern != null) {
+            readers.forEach((topic, other) -> refuseSecondReader(matches(source, topic) ? other : null, source, topic));
+            patternReaders.stream()
+                    .filter(other -> pattern.pattern().equals(String.valueOf(other.pattern())))
+                    .forEach(other -> refuseSecondReader(other, source, pattern.pattern()));
+            patternReaders.add(source);
+        }
+        source.topics().forEach(topic -> readers.put(topic, source));
+    }
+
+    private static boolean matches(Draft.Source source, String topic) {
+        return requireNonNull(source.pattern()).matcher(topic).matches();
+    }
+
+    private static void refuseSecondReader(Draft.@Nullable Source first, Draft.Source second, String topic) {
+        if (first != null) {
+            throw invalid(
+                    "The topic \"%s\" is read by both %s (%s) and %s (%s). Read it once, and use that source twice.",
+                    topic, first.name(), first.origin(), second.name(), second.origin());
+        }
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation's jar is no dependency of ours.
+    private static TopologyException invalid(String format, Object... arguments) {
+        return new TopologyException(format.formatted(arguments));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.millrace.streams.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.millrace.streams.AutoOffsetReset;
+import dev.millrace.streams.SerdeCatalog;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.core.Codec;
+import dev.millrace.streams.internal.operator.Operator;
+import dev.millrace.streams.internal.state.StoreSpec;
+import dev.millrace.streams.kstream.SessionWindowedSerializer;
+import dev.millrace.streams.kstream.TimeWindowedSerializer;
+import dev.millrace.streams.processor.StreamPartitioner;
+import dev.millrace.streams.processor.TopicNameExtractor;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.serialization.Serializer;
+
+/** Turns a blueprint and the settings into a plan. */
+public final class Planner {
+    private final Blueprint blueprint;
+    private final StreamsConfig config;
+    private final Codecs codecs;
+
+    private Planner(Blueprint blueprint, StreamsConfig config) {
+        this.blueprint = blueprint;
+        this.config = config;
+        this.codecs = new Codecs(config);
+    }
+
+    public static Plan plan(Blueprint blueprint, StreamsConfig config) {
+        return new Planner(blueprint, config).plan();
+    }
+
+    private Plan plan() {
+        List<Subtopology> subtopologies = new ArrayList<>();
+        for (List<Draft> drafts : blueprint.subtopologies()) {
+            subtopologies.add(new Subtopology(
+                    subtopologies.size(),
+                    drafts.stream().map(this::node).toList(),
+                    drafts.stream()
+                            .flatMap(draft -> blueprint.storesOf(draft.name()).stream())
+                            .distinct()
+                            .map(this::store)
+                            .toList()));
+        }
+        codecs.requireComplete();
+        Map<String, RepartitionTopic> repartitions = new LinkedHashMap<>();
+        blueprint.internalTopics.forEach((name, partitions) ->
+                repartitions.put(fullName(name), new RepartitionTopic(fullName(name), partitions)));
+        return new Plan(
+                List.copyOf(subtopologies),
+                repartitions,
+                blueprint.copartitioned.stream().map(this::topicsOf).toList());
+    }
+
+    @SuppressWarnings("unchecked") // The declarations have checked that each node fits its parents.
+    private Node node(Draft draft) {
+        List<String> children = blueprint.childrenOf(draft.name());
+        if (draft instanceof Draft.Processor processor) {
+            return new Node.Processor(
+                    draft.name(),
+                    draft.origin(),
+                    children,
+                    (Operator<Object, Object, Object, Object>) processor.operator(),
+                    Set.copyOf(blueprint.storesOf(draft.name())));
+        }
+        if (draft instanceof Draft.Source source) {
+            Codecs.Site site = topicSite(
+                    source.topics().stream().findFirst().orElse(String.valueOf(source.pattern())),
+                    draft,
+                    "Consumed or addSource");
+            return new Node.Source(
+                    draft.name(),
+                    draft.origin(),
+                    children,
+                    topicsOf(Set.of(draft.name())),
+                    source.pattern(),
+                    codecs.settle(source.serdes(), true, site),
+                    codecs.settle(source.serdes(), false, site),
+                    requireNonNullElseGet(source.extractor(), config::defaultTimestampExtractor),
+                    source.topics().stream().anyMatch(blueprint.internalTopics::containsKey)
+                            ? AutoOffsetReset.earliest()
+                            : source.reset());
+        }
+        Draft.Sink sink = (Draft.Sink) draft;
+        String topic = sink.topic();
+        Codecs.Site site = topicSite(requireNonNullElse(topic, "<topic>"), draft, "Produced or addSink");
+        Codec<Object> key = codecs.settle(sink.serdes(), true, site);
+        boolean byInnerKey = sink.byInnerKey()
+                && sink.partitioner() == null
+                && sink.serdes().key().find(config, true) != null;
+        return new Node.Sink(
+                draft.name(),
+                draft.origin(),
+                topic == null ? null : fullName(topic),
+                (TopicNameExtractor<Object, Object>) sink.extractor(),
+                key,
+                codecs.settle(sink.serdes(), false, site),
+                (StreamPartitioner<Object, Object>) sink.partitioner(),
+                byInnerKey ? windowBytesOf(key.serializer()) : 0);
+    }
+
+    private StoreSpec store(String name) {
+        StoreDraft store = requireNonNull(blueprint.stores.get(name));
+        Codecs.Site site =
+                new Codecs.Site(SerdeCatalog.Place.STORE, name, store.origin(), "Materialized or the store's builder");
+        return StoreSpec.of(
+                store.definition().apply(config),
+                codecs.settle(store.serdes(), true, site),
+                codecs.settle(store.serdes(), false, site),
+                config);
+    }
+
+    private Codecs.Site topicSite(String topic, Draft node, String inCode) {
+        return new Codecs.Site(
+                SerdeCatalog.Place.TOPIC,
+                topic,
+                node.origin(),
+                blueprint.internalTopics.containsKey(topic) ? "Grouped, Joined or Repartitioned" : inCode);
+    }
+
+    private Set<String> topicsOf(Set<String> sources) {
+        return sources.stream()
+                .flatMap(name -> ((Draft.Source) requireNonNull(blueprint.nodes.get(name))).topics().stream())
+                .map(this::fullName)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private String fullName(String topic) {
+        return blueprint.internalTopics.containsKey(topic) ? config.applicationId() + "-" + topic : topic;
+    }
+
+    private static int windowBytesOf(Serializer<?> keys) {
+        if (keys instanceof SessionWindowedSerializer) {
+            return 2 * Long.BYTES;
+        }
+        return keys instanceof TimeWindowedSerializer ? Long.BYTES : 0;
+    }
+}

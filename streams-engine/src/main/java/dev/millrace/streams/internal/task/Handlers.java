@@ -1,0 +1,137 @@
+package dev.millrace.streams.internal.task;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.DefaultProductionExceptionHandler;
+import dev.millrace.streams.errors.DeserializationExceptionHandler;
+import dev.millrace.streams.errors.ProcessingExceptionHandler;
+import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.errors.ProductionExceptionHandler;
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.processor.api.Record;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+
+/** Puts one task's failures to the user's three exception handlers, and sends the dead letters that they ask for. */
+final class Handlers {
+    private final TaskContext task;
+    private final DeserializationExceptionHandler reading;
+    private final ProcessingExceptionHandler processing;
+    private final ProductionExceptionHandler writing;
+
+    /** Whether a refused record needs its context, which costs an object for each send. */
+    final boolean watchesSends;
+
+    Handlers(TaskContext task, StreamsConfig config) {
+        this.task = task;
+        this.reading = config.deserializationExceptionHandler();
+        this.processing = config.processingExceptionHandler();
+        this.writing = config.productionExceptionHandler();
+        this.watchesSends = writing.getClass() != DefaultProductionExceptionHandler.class
+                || config.getString(StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG) != null;
+    }
+
+    RecordView contextOf(Node node) {
+        return RecordView.asRead(task.inFlight(), node.name(), task.taskId());
+    }
+
+    boolean skipsUnreadable(
+            Node.Source source, TopicPartition partition, ConsumerRecord<byte[], byte[]> record, Exception failure) {
+        RecordView context = new RecordView(
+                partition,
+                record.offset(),
+                record.timestamp(),
+                new RecordHeaders(record.headers()),
+                record,
+                source.name(),
+                task.taskId());
+        DeserializationExceptionHandler.Response response =
+                ask(source, reading, failure, () -> reading.handleError(context, record, failure));
+        return follow(
+                response.deadLetterQueueRecords(),
+                response.result() == DeserializationExceptionHandler.Result.RESUME,
+                DropReason.UNREADABLE);
+    }
+
+    /** A failure of the disk or of the producer is no fault of the record, so no handler may skip it. */
+    boolean skipsFailed(Node node, @Nullable Record<?, ?> record, Exception failure) {
+        if (failure instanceof ProcessorStateException || task.output().hasFailed()) {
+            return false;
+        }
+        ProcessingExceptionHandler.Response response =
+                ask(node, processing, failure, () -> processing.handleError(contextOf(node), record, failure));
+        return follow(
+                response.deadLetterQueueRecords(),
+                response.result() == ProcessingExceptionHandler.Result.RESUME,
+                DropReason.FAILED);
+    }
+
+    boolean skipsUnserializable(Node sink, ProducerRecord<?, ?> record, Exception failure, boolean isKey) {
+        ProductionExceptionHandler.SerializationExceptionOrigin origin = isKey
+                ? ProductionExceptionHandler.SerializationExceptionOrigin.KEY
+                : ProductionExceptionHandler.SerializationExceptionOrigin.VALUE;
+        return follow(ask(
+                        sink,
+                        writing,
+                        failure,
+                        () -> writing.handleSerializationError(contextOf(sink), record, failure, origin)))
+                == ProductionExceptionHandler.Result.RESUME;
+    }
+
+    /** Takes note of the record in hand, for a refusal that may come later. */
+    Output.Refusal onRefusal(Node sink) {
+        RecordView context = contextOf(sink);
+        return (record, failure) ->
+                follow(ask(sink, writing, failure, () -> writing.handleError(context, record, failure)));
+    }
+
+    private ProductionExceptionHandler.Result follow(ProductionExceptionHandler.Response response) {
+        follow(
+                response.deadLetterQueueRecords(),
+                response.result() == ProductionExceptionHandler.Result.RESUME,
+                DropReason.UNWRITABLE);
+        return response.result();
+    }
+
+    private boolean follow(List<ProducerRecord<byte[], byte[]>> deadLetters, boolean skips, DropReason reason) {
+        for (ProducerRecord<byte[], byte[]> letter : deadLetters) {
+            task.output()
+                    .topic(letter.topic())
+                    .send(
+                            letter.partition(),
+                            letter.key(),
+                            letter.value(),
+                            requireNonNullElse(letter.timestamp(), task.nowMs),
+                            letter.headers(),
+                            null);
+        }
+        if (skips) {
+            task.dropped(reason);
+        }
+        return skips;
+    }
+
+    private <R> R ask(Node node, Object handler, Exception failure, Supplier<R> question) {
+        try {
+            return requireNonNull(question.get(), "The handler returned null.");
+        } catch (RuntimeException e) {
+            StreamsException fatal = new StreamsException(
+                    "%s failed over a %s. Have it return a response."
+                            .formatted(
+                                    handler.getClass().getName(),
+                                    failure.getClass().getName()),
+                    e);
+            fatal.addSuppressed(failure);
+            throw StepFailure.in(node, fatal, task.inFlight());
+        }
+    }
+}
