@@ -34,9 +34,10 @@ final class BrokerAdmin implements AutoCloseable {
     }
 
     /** Asks each coordinator a question, which makes the broker create and load its log, and leaves no trace. */
-    void awaitCoordinators() {
+    void awaitCoordinators(boolean withTransactions) {
         KafkaFuture<?> groups = admin.listConsumerGroupOffsets(PROBE).all();
-        KafkaFuture<?> transactions = admin.describeTransactions(List.of(PROBE)).all();
+        KafkaFuture<?> transactions = admin.describeTransactions(withTransactions ? List.of(PROBE) : List.of())
+                .all();
         await(groups);
         try {
             await(transactions);

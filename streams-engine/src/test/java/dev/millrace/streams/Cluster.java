@@ -150,10 +150,11 @@ final class Cluster implements AutoCloseable {
                     .toList());
             List<ConsumerRecord<String, String>> records = new ArrayList<>();
             eventually(() -> {
-                for (ConsumerRecords<String, String> polled;
-                        !(polled = consumer.poll(Duration.ofMillis(100))).isEmpty() && records.size() < 1_000_000; ) {
+                ConsumerRecords<String, String> polled;
+                do {
+                    polled = consumer.poll(Duration.ofMillis(100));
                     polled.forEach(records::add);
-                }
+                } while (!polled.isEmpty());
                 assertion.accept(records);
             });
         }
