@@ -121,7 +121,7 @@ final class ClientSettings {
     }
 
     private static boolean isCustom(String key) {
-        return !Settings.isEngineKey(key)
+        return !Settings.ENGINE_KEYS.contains(key)
                 && PREFIXES.stream().noneMatch(key::startsWith)
                 && Stream.of(CONSUMER_KEYS, PRODUCER_KEYS, ADMIN_KEYS).noneMatch(keys -> keys.contains(key));
     }

@@ -12,12 +12,15 @@ import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.TimestampExtractor;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Validator;
@@ -183,13 +186,14 @@ final class Settings {
         return settings;
     }
 
-    /** Whether the key is the engine's, so that no client needs it unless it knows the key too. */
-    static boolean isEngineKey(String key) {
-        return DEFINITION.names().contains(key)
-                || key.equals(StreamsConfig.SERDE_CATALOG_CONFIG)
-                || WITHOUT_EFFECT.contains(key)
-                || REFUSED.stream().anyMatch(refusal -> refusal.key().equals(key));
-    }
+    /** The keys that are the engine's, so that no client needs them unless it knows them too. */
+    static final Set<String> ENGINE_KEYS = Stream.of(
+                    DEFINITION.names(),
+                    Set.of(StreamsConfig.SERDE_CATALOG_CONFIG),
+                    WITHOUT_EFFECT,
+                    REFUSED.stream().map(Refusal::key).toList())
+            .flatMap(Collection::stream)
+            .collect(Collectors.toUnmodifiableSet());
 
     private static void refuseKafkaStreamsClass(String key, @Nullable Object value) {
         String name = value instanceof Class<?> type

@@ -5,6 +5,7 @@ import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.processor.TimestampExtractor;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -315,6 +316,11 @@ public class StreamsConfig extends AbstractConfig {
     /** The keys that the engine reads, with their types and defaults. */
     public static ConfigDef configDef() {
         return new ConfigDef(Settings.DEFINITION);
+    }
+
+    /** Every key of the engine, be it honoured, without effect or refused. The clients' keys are not among them. */
+    public static Set<String> knownKeys() {
+        return Settings.ENGINE_KEYS;
     }
 
     /** The key that applies a setting to every consumer alone. */

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.operator;
 
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.processor.api.ProcessingContext;
 import java.util.Map;
@@ -20,6 +21,9 @@ public interface OperatorContext<K extends @Nullable Object, V extends @Nullable
     InFlight inFlight();
 
     void dropped(DropReason reason);
+
+    /** The task's mark of this name, as it was last committed. */
+    Mark mark(String name);
 
     /** Runs once every node is wired, parents first. */
     void onStart(Runnable action);

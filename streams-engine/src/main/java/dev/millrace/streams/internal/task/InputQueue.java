@@ -11,6 +11,7 @@ import dev.millrace.streams.processor.LogAndSkipOnInvalidTimestamp;
 import dev.millrace.streams.processor.UsePartitionTimeOnInvalidTimestamp;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -69,7 +70,7 @@ public final class InputQueue {
         this.usesRecordTime = RECORD_TIME_EXTRACTORS.contains(source.extractor().getClass());
         this.afterLastBatch = start.offset();
         this.committedOffset = start.committed() ? start.offset().offset() : -1;
-        this.partitionTime = OffsetMetadata.partitionTime(start.offset().metadata());
+        this.partitionTime = OffsetMetadata.decode(start.offset().metadata()).partitionTime();
     }
 
     public TopicPartition partition() {
@@ -117,9 +118,9 @@ public final class InputQueue {
         return partitionTime;
     }
 
-    OffsetAndMetadata offsetToCommit() {
+    OffsetAndMetadata offsetToCommit(Map<String, Long> marks) {
         Optional<Integer> epoch = advance() ? batch.get(index).leaderEpoch() : afterLastBatch.leaderEpoch();
-        return new OffsetAndMetadata(nextOffset(), epoch, OffsetMetadata.encode(partitionTime));
+        return new OffsetAndMetadata(nextOffset(), epoch, new OffsetMetadata(partitionTime, marks).encode());
     }
 
     void committed() {

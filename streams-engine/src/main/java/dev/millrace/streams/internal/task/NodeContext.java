@@ -5,6 +5,7 @@ import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.operator.OperatorContext;
 import dev.millrace.streams.internal.plan.Node;
@@ -206,5 +207,10 @@ final class NodeContext implements OperatorContext<Object, Object> {
         } catch (Exception e) {
             throw StepFailure.in(node, e, task.inFlight());
         }
+    }
+
+    @Override
+    public Mark mark(String name) {
+        return task.mark(name);
     }
 }

@@ -1,37 +1,57 @@
 package dev.millrace.streams.internal.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
- * The text that goes with a committed offset, in Kafka Streams' format: Base64 of a version byte and the partition's
- * highest processed timestamp.
+ * The text that goes with a committed offset, in Kafka Streams' format: Base64 of a version byte, the partition's
+ * highest processed timestamp and, if there are marks, their count and each one's name and value.
  */
-final class OffsetMetadata {
+record OffsetMetadata(long partitionTime, Map<String, Long> marks) {
     static final long UNKNOWN_TIME = -1;
 
+    private static final OffsetMetadata UNKNOWN = new OffsetMetadata(UNKNOWN_TIME, Map.of());
     private static final byte VERSION = 2;
-    private static final int SIZE = 1 + Long.BYTES;
 
-    private OffsetMetadata() {}
-
-    static String encode(long partitionTime) {
-        return Base64.getEncoder()
-                .encodeToString(ByteBuffer.allocate(SIZE)
-                        .put(VERSION)
-                        .putLong(partitionTime)
-                        .array());
+    String encode() {
+        ByteBuffer out = ByteBuffer.allocate(13
+                + marks.keySet().stream()
+                        .mapToInt(name -> 12 + 3 * name.length())
+                        .sum());
+        out.put(VERSION).putLong(partitionTime);
+        if (!marks.isEmpty()) {
+            out.putInt(marks.size());
+        }
+        marks.forEach((name, value) -> out.putInt(name.getBytes(UTF_8).length)
+                .put(name.getBytes(UTF_8))
+                .putLong(value));
+        return Base64.getEncoder().encodeToString(Arrays.copyOf(out.array(), out.position()));
     }
 
     /** Other tools write what they like here, so text that is not ours means an unknown time. */
-    static long partitionTime(String metadata) {
-        byte[] bytes;
+    static OffsetMetadata decode(String text) {
         try {
-            bytes = Base64.getDecoder().decode(metadata);
-        } catch (IllegalArgumentException notBase64) {
-            return UNKNOWN_TIME;
+            ByteBuffer in = ByteBuffer.wrap(Base64.getDecoder().decode(text));
+            byte version = in.get();
+            if (version < 1 || version > VERSION) {
+                return UNKNOWN;
+            }
+            long time = Math.max(UNKNOWN_TIME, in.getLong());
+            Map<String, Long> marks = new HashMap<>();
+            for (int left = in.hasRemaining() ? in.getInt() : 0; left > 0; left--) {
+                int length = in.getInt();
+                String name = UTF_8.decode(in.slice(in.position(), length)).toString();
+                marks.put(name, in.position(in.position() + length).getLong());
+            }
+            return new OffsetMetadata(time, marks);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException notOurs) {
+            return UNKNOWN;
         }
-        boolean readable = bytes.length >= SIZE && bytes[0] >= 1 && bytes[0] <= VERSION;
-        return readable ? Math.max(UNKNOWN_TIME, ByteBuffer.wrap(bytes).getLong(1)) : UNKNOWN_TIME;
     }
 }

@@ -72,6 +72,9 @@ public final class Task {
     public void start(Map<TopicPartition, Start> starts) {
         Map<TopicPartition, Long> committed = new HashMap<>();
         starts.forEach((partition, start) -> {
+            OffsetMetadata.decode(start.offset().metadata())
+                    .marks()
+                    .forEach((name, value) -> context.mark(name).value = Math.max(context.mark(name).value, value));
             if (start.committed()) {
                 committed.put(partition, start.offset().offset());
             }
@@ -161,7 +164,8 @@ public final class Task {
 
     public Map<TopicPartition, OffsetAndMetadata> offsetsToCommit() {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        inputs.forEach(input -> offsets.put(input.partition(), input.offsetToCommit()));
+        Map<String, Long> marks = context.marksToCommit();
+        inputs.forEach(input -> offsets.put(input.partition(), input.offsetToCommit(marks)));
         return offsets;
     }
 

@@ -4,11 +4,13 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.state.StateHost;
 import dev.millrace.streams.processor.TaskId;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ final class TaskContext implements StateHost {
     private final InFlight inFlight = new InFlight();
     private final Map<TopicPartition, Output.Destination> changelogs = new HashMap<>();
 
+    private final Map<String, Mark> marks = new TreeMap<>();
+
     TaskContext(TaskId id, Path directory, Surroundings surroundings, long nowMs) {
         this.id = id;
         this.directory = directory;
@@ -40,6 +44,17 @@ final class TaskContext implements StateHost {
         this.drops = new Drops(id);
         this.handlers = new Handlers(this, surroundings.config());
         this.nowMs = nowMs;
+    }
+
+    Mark mark(String name) {
+        return marks.computeIfAbsent(name, key -> new Mark());
+    }
+
+    Map<String, Long> marksToCommit() {
+        Map<String, Long> values = new TreeMap<>();
+        marks.forEach((name, mark) -> values.put(name, mark.value));
+        values.values().removeIf(value -> value < 0);
+        return values;
     }
 
     Output output() {
