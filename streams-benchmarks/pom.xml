@@ -11,5 +11,95 @@
 
   <artifactId>streams-benchmarks</artifactId>
   <name>Millrace benchmarks</name>
+  <description>Measures Millrace and Kafka Streams side by side. Not published.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <twin.directory>${project.build.directory}/generated-sources/twin</twin.directory>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-dev-broker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Copies the `millrace` package to `kafka`, with Kafka Streams' import prefix for ours. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>kafka-twin</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${twin.directory}"/>
+                <copy todir="${twin.directory}/dev/millrace/benchmarks/kafka" preservelastmodified="true" encoding="UTF-8">
+                  <fileset dir="${project.build.sourceDirectory}/dev/millrace/benchmarks/millrace"/>
+                  <filterchain>
+                    <replacestring from="dev.millrace.streams" to="org.apache.kafka.streams"/>
+                    <replacestring from="dev.millrace.benchmarks.millrace" to="dev.millrace.benchmarks.kafka"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${twin.directory}</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The class path for ./benchmark. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

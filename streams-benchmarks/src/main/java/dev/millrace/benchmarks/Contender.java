@@ -1,0 +1,49 @@
+package dev.millrace.benchmarks;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** An engine with its settings. */
+enum Contender {
+    MILLRACE("millrace", "millrace"),
+    KAFKA("kafka", "kafka"),
+    KAFKA_TUNED("kafka-tuned", "kafka");
+
+    private static final int MIB = 1 << 20;
+
+    private final String label;
+    private final String programs;
+
+    Contender(String label, String programs) {
+        this.label = label;
+        this.programs = programs;
+    }
+
+    String label() {
+        return label;
+    }
+
+    String mainClass() {
+        return Contender.class.getPackageName() + "." + programs + ".Main";
+    }
+
+    /** Returns what differs from the engine's defaults. Millrace is exactly-once without being asked. */
+    Map<String, String> settings(boolean exactlyOnce) {
+        Map<String, String> settings = new HashMap<>();
+        if (this != MILLRACE && exactlyOnce) {
+            settings.put("processing.guarantee", "exactly_once_v2");
+        }
+        if (this == KAFKA_TUNED) {
+            settings.put("producer.batch.size", Integer.toString(MIB / 4));
+            settings.put("max.poll.records", "5000");
+            settings.put("buffered.records.per.partition", "20000");
+            settings.put("send.buffer.bytes", Integer.toString(MIB));
+            settings.put("receive.buffer.bytes", Integer.toString(MIB));
+            settings.put("statestore.cache.max.bytes", Integer.toString(128 * MIB));
+            if (exactlyOnce) {
+                settings.put("commit.interval.ms", "1000");
+            }
+        }
+        return settings;
+    }
+}

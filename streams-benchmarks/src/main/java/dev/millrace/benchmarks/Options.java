@@ -1,0 +1,115 @@
+package dev.millrace.benchmarks;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The command line. */
+final class Options {
+    static final String USAGE = """
+            Usage: ./benchmark [ROW...] [latency] [OPTION...]   with no name: every row, then latency
+                   ./benchmark broker                           runs a broker for --broker, until Ctrl-C
+
+            Rows: %s
+
+              --engines LIST       of millrace, kafka and kafka-tuned, with commas (all)
+              --runs N             runs of which the median is reported (3)
+              --scale X            multiplies the size of every input (1)
+              --seconds S          a run repeats its pass until it has measured this long (5)
+              --warm-up S          how long an engine works before it is measured (4)
+              --latency-seconds S  how long latency is measured (60)
+              --broker HOST:PORT   uses a running broker, and the input already on it
+              --set KEY=VALUE      a setting for Millrace; repeatable
+              --jvm FLAG           a flag for each engine's JVM, in which {name} is the row and engine; repeatable
+              --profile[=FORMAT]   runs async-profiler, into streams-benchmarks/target/profiles (html, or collapsed)
+              --no-build           runs what was last built
+            """.formatted(Row.ALL.stream().map(Row::name).collect(joining(" ")));
+
+    final List<Row> rows = new ArrayList<>();
+    final Set<Contender> contenders = EnumSet.allOf(Contender.class);
+    final List<String> jvmFlags = new ArrayList<>();
+    final Map<String, String> millraceSettings = new LinkedHashMap<>();
+    boolean help;
+    boolean brokerOnly;
+    boolean latency;
+    int runs = 3;
+    double scale = 1;
+    double seconds = 5;
+    double warmUpSeconds = 4;
+    double latencySeconds = 60;
+
+    @Nullable
+    String broker;
+
+    /** @throws IllegalArgumentException with a message for the user */
+    Options(String... args) {
+        for (Iterator<String> rest = List.of(args).iterator(); rest.hasNext(); ) {
+            String argument = rest.next();
+            switch (argument) {
+                case "--help", "-h" -> help = true;
+                case "broker" -> brokerOnly = true;
+                case "latency" -> latency = true;
+                case "--engines" -> choose(value(argument, rest));
+                case "--runs" -> runs = (int) number(argument, rest, 1);
+                case "--scale" -> scale = number(argument, rest, 0.0001);
+                case "--seconds" -> seconds = number(argument, rest, 0);
+                case "--warm-up" -> warmUpSeconds = number(argument, rest, 0);
+                case "--latency-seconds" -> latencySeconds = number(argument, rest, 1);
+                case "--broker" -> broker = value(argument, rest);
+                case "--jvm" -> jvmFlags.add(value(argument, rest));
+                case "--set" -> set(value(argument, rest));
+                default -> rows.add(find("row or option", argument, Row.ALL, Row::name));
+            }
+        }
+        if (rows.isEmpty() && !latency) {
+            rows.addAll(Row.ALL);
+            latency = true;
+        }
+    }
+
+    private void choose(String labels) {
+        contenders.clear();
+        Arrays.stream(labels.split(",", -1))
+                .map(label -> find("engine", label, List.of(Contender.values()), Contender::label))
+                .forEach(contenders::add);
+    }
+
+    private void set(String setting) {
+        String[] parts = setting.split("=", 2);
+        if (parts.length < 2) {
+            throw new IllegalArgumentException("--set is \"" + setting + "\". Give KEY=VALUE.");
+        }
+        millraceSettings.put(parts[0], parts[1]);
+    }
+
+    private static <T> T find(String what, String name, List<T> known, Function<T, String> nameOf) {
+        return known.stream()
+                .filter(candidate -> nameOf.apply(candidate).equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("There is no " + what + " \"" + name + "\"."));
+    }
+
+    private static String value(String option, Iterator<String> rest) {
+        if (!rest.hasNext()) {
+            throw new IllegalArgumentException(option + " needs a value.");
+        }
+        return rest.next();
+    }
+
+    private static double number(String option, Iterator<String> rest, double least) {
+        String text = value(option, rest);
+        if (!text.matches("\\d*\\.?\\d+") || Double.parseDouble(text) < least) {
+            throw new IllegalArgumentException("%s is \"%s\". Give a number from %s.".formatted(option, text, least));
+        }
+        return Double.parseDouble(text);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.millrace.benchmarks;
+
+import dev.millrace.benchmarks.pass.Program;
+import java.util.List;
+
+/**
+ * A row of the benchmark: a program and its input.
+ *
+ * @param exactlyOnce whether Kafka Streams runs exactly-once too
+ * @param inputs the stream, then the table if there is one
+ */
+record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs) {
+    private static final Input LARGE = Input.zipf(12_000_000);
+    private static final Input MEDIUM = Input.zipf(6_000_000);
+    private static final Input WIDE = Input.uniform(1_000_000, 1_500_000);
+
+    static final List<Row> ALL = List.of(
+            of("filter", Program.FILTER, LARGE),
+            of("count", Program.COUNT, LARGE),
+            of("count-wide", Program.COUNT, WIDE),
+            of("tumbling", Program.TUMBLING, LARGE),
+            of("rekey", Program.REKEY, MEDIUM),
+            of("hopping-json", Program.HOPPING_JSON, Input.zipf(1_500_000)),
+            of("table-join", Program.TABLE_JOIN, Input.uniform(330_000, 3_000_000), Input.table(300_000)),
+            of("dedupe", Program.DEDUPE, WIDE),
+            new Row("count-eos", Program.COUNT, true, List.of(LARGE)),
+            new Row("rekey-eos", Program.REKEY, true, List.of(MEDIUM)));
+
+    private static Row of(String name, Program program, Input... inputs) {
+        return new Row(name, program, false, List.of(inputs));
+    }
+
+    Row scaled(double scale) {
+        return new Row(
+                name,
+                program,
+                exactlyOnce,
+                inputs.stream().map(input -> input.scaled(scale)).toList());
+    }
+
+    List<String> topics() {
+        return inputs.stream().map(Input::topic).toList();
+    }
+
+    /** Returns how many records a pass reads from its inputs. */
+    long records() {
+        return inputs.stream().mapToLong(Input::records).sum();
+    }
+}

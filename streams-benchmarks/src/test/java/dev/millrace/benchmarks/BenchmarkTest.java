@@ -1,0 +1,126 @@
+package dev.millrace.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.millrace.benchmarks.pass.Cost;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class BenchmarkTest {
+    private static final String TINY = " --scale 0.002 --runs 1 --seconds 0 --jvm -XX:TieredStopAtLevel=1";
+
+    @Test
+    void bothEnginesAgreeOnATinyInput() throws IOException {
+        Report report = run("table-join rekey-eos --engines millrace,kafka-tuned --warm-up 0" + TINY);
+
+        assertThat(report.failed()).as(report.markdown()).isFalse();
+        assertThat(report.markdown()).contains("| table-join | 6,600 |", "| rekey-eos |", "Geometric mean of 2 ratios");
+    }
+
+    @Test
+    void latencyAccountsForEveryRecord() throws IOException {
+        Report report = run("latency --engines millrace --latency-seconds 1 --warm-up 0" + TINY);
+
+        assertThat(report.markdown()).contains("| Millrace | 5,000 |");
+    }
+
+    @Test
+    @Tag("long")
+    void everyRowRunsOnEveryContender() throws IOException {
+        Report report = run("--warm-up 0.1 --latency-seconds 1" + TINY);
+
+        assertThat(report.failed()).as(report.markdown()).isFalse();
+        assertThat(report.markdown()).contains("Geometric mean of " + Row.ALL.size(), "| Kafka Streams | 5,000 |");
+    }
+
+    @Test
+    void theRatioIsAgainstThePeersBetterRun() {
+        Report report = new Report();
+        report.add(
+                Row.ALL.get(0),
+                Map.of(
+                        Contender.MILLRACE, new Figures(900_000, 1, 100),
+                        Contender.KAFKA, new Figures(300_000, 4, 200),
+                        Contender.KAFKA_TUNED, new Figures(200_000, 5, 300)));
+
+        assertThat(report.markdown()).contains("| 900 | 300 | 200 | **3.00x** | 1.00 / 4.00 | 100 / 200 |");
+    }
+
+    @Test
+    void aFigureIsTheMedianOfItsRunsOverAllTheirPasses() {
+        long second = 1_000_000_000;
+        List<Cost> runs = List.of(
+                new Cost(1, 10 * second, 0, second, 1 << 20),
+                new Cost(4, 5 * second, 0, second, 9 << 20),
+                new Cost(2, 5 * second, 0, second, 2 << 20));
+
+        assertThat(Figures.median(runs, 1_000)).isEqualTo(new Figures(400, 500, 2));
+    }
+
+    @Test
+    void aStreamsDigestSeesEveryRecordButNotTheirOrder() {
+        Digest digest = Digest.ofStream(output("a1", "b2"));
+
+        assertThat(Digest.ofStream(output("b2", "a1"))).isEqualTo(digest);
+        assertThat(Digest.ofStream(output("a2", "b1"))).isNotEqualTo(digest);
+        assertThat(Digest.ofStream(output("a1", "b2", "b2"))).isNotEqualTo(digest);
+    }
+
+    @Test
+    void aTablesDigestSeesEachKeysLastValue() {
+        Digest digest = Digest.ofTable(output("a2", "b1"));
+
+        assertThat(Digest.ofTable(output("a1", "b1", "a2"))).isEqualTo(digest);
+        assertThat(Digest.ofTable(output("a2", "b1", "a1"))).isNotEqualTo(digest);
+    }
+
+    @Test
+    void aRecordsLatencyEndsAtTheFirstCountThatIncludesIt() {
+        ByteBuffer key = ByteBuffer.wrap(new byte[] {1});
+        Delays delays = new Delays();
+        delays.sent(key, 0, false);
+        delays.sent(key, 1_000_000, true);
+        delays.sent(key, 2_000_000, true);
+        delays.sent(key, 3_000_000, true);
+
+        delays.seen(key, 3, 10_000_000);
+        assertThat(delays.waiting()).isOne();
+        delays.seen(key, 4, 50_000_000);
+
+        assertThatIllegalStateException().isThrownBy(() -> delays.seen(key, 5, 60_000_000));
+        assertThat(delays.percentiles()).isEqualTo(new Delays.Percentiles(3, 9, 47, 47));
+    }
+
+    @Test
+    void aBadArgumentIsNamed() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Options("cuont"))
+                .withMessageContaining("cuont");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Options("--runs", "0"))
+                .withMessageContaining("--runs is \"0\"");
+    }
+
+    private static Report run(String arguments) throws IOException {
+        return Benchmark.run(new Options(arguments.split(" ")));
+    }
+
+    /** Each record is a letter, its key, and then its value. */
+    private static Digest.Source output(String... records) {
+        return sink -> List.of(records)
+                .forEach(record -> sink.accept(new ConsumerRecord<>(
+                        "output",
+                        0,
+                        0,
+                        record.substring(0, 1).getBytes(UTF_8),
+                        record.substring(1).getBytes(UTF_8))));
+    }
+}
