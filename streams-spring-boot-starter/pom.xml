@@ -11,5 +11,28 @@
 
   <artifactId>streams-spring-boot-starter</artifactId>
   <name>Millrace Spring Boot starter</name>
+  <description>All that a Spring Boot service needs to run its Topology beans.</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-spring-boot-autoconfigure</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

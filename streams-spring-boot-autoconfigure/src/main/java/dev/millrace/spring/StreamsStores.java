@@ -1,0 +1,65 @@
+package dev.millrace.spring;
+
+import dev.millrace.streams.KeyValue;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the state stores of this instance, from any thread.
+ *
+ * <pre>{@code
+ * Optional<Long> total = stores.<String, Long>keyValue("totals").get("anvil");
+ * }</pre>
+ *
+ * <p>A reader may be kept: it follows its store through rebalances and restarts. A read waits through a rebalance for
+ * {@code streams.queries.wait}, and then throws {@link StoreUnavailableException}. So does a read whose answer may lie
+ * on another instance; it is never answered with an empty or a partial result.
+ */
+public interface StreamsStores {
+    /**
+     * Reads a key-value store.
+     *
+     * @throws IllegalArgumentException unless exactly one topology has a store of this name
+     */
+    default <K, V> KeyValues<K, V> keyValue(String store) {
+        return keyValue(topologyOf(store), store);
+    }
+
+    /** Reads a key-value store of the topology with this bean name. */
+    <K, V> KeyValues<K, V> keyValue(String topology, String store);
+
+    /** Reads a window store, under the same rule as {@link #keyValue(String)}. */
+    default <K, V> Windows<K, V> window(String store) {
+        return window(topologyOf(store), store);
+    }
+
+    /** Reads a window store of the topology with this bean name. */
+    <K, V> Windows<K, V> window(String topology, String store);
+
+    /**
+     * The bean name of the topology that has this store.
+     *
+     * @throws IllegalArgumentException if none has, or several
+     */
+    String topologyOf(String store);
+
+    /** Reads a key-value store. */
+    interface KeyValues<K, V> {
+        /** The key's value. */
+        Optional<V> get(K key);
+
+        /** The first entries from one key to the other, both included, in the order of their bytes. Null leaves an end open. */
+        List<KeyValue<K, V>> range(@Nullable K from, @Nullable K to, int limit);
+    }
+
+    /** Reads a window store. */
+    interface Windows<K, V> {
+        /** The key's value in the window that starts at this time. */
+        Optional<V> get(K key, Instant start);
+
+        /** The key's values in the windows that start between these times, both included, oldest first. */
+        List<KeyValue<Instant, V>> fetch(K key, Instant from, Instant to);
+    }
+}

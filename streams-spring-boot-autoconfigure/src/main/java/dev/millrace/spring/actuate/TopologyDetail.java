@@ -1,0 +1,41 @@
+package dev.millrace.spring.actuate;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.spring.config.Secrets;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.TopologyDescription;
+import dev.millrace.streams.status.StreamsStatus;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/** One topology's report, with its description, a Mermaid diagram and its settings. */
+public record TopologyDetail(
+        @JsonUnwrapped TopologyReport report, String description, String mermaid, Map<String, Value> configuration)
+        implements OperationResponseBody {
+
+    /** A setting's value, masked unless it is known to be no secret, and where it was set. */
+    public record Value(String value, String origin) {}
+
+    static TopologyDetail of(StreamsStatus status, ConfiguredTopology topology) {
+        Map<String, Value> configuration = new TreeMap<>();
+        StreamsConfig.configDef().defaultValues().forEach((key, value) -> {
+            if (value != null) {
+                configuration.put(key, new Value(Secrets.shown(key, value), "default"));
+            }
+        });
+        topology.settings().forEach((key, value) -> {
+            String origin = topology.origins().get(key);
+            if (origin != null) {
+                configuration.put(key, new Value(Secrets.shown(key, value), origin));
+            }
+        });
+        TopologyDescription description = topology.topology().describe();
+        return new TopologyDetail(
+                TopologyReport.of(status, topology),
+                description.toString(),
+                Graph.of(description).mermaid(),
+                configuration);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.millrace.spring.actuate;
+
+import dev.millrace.spring.watch.Probes;
+import dev.millrace.streams.KafkaStreams.State;
+import dev.millrace.streams.status.StreamsStatus;
+import dev.millrace.streams.status.TaskStatus;
+import dev.millrace.streams.status.ThreadStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.health.contributor.Status;
+
+/** One topology's health, and why it is not {@code UP}. */
+record Verdict(Status status, @Nullable String reason) {
+
+    private static final Duration A_SESSION = Duration.ofSeconds(45);
+
+    static Verdict of(StreamsStatus snapshot, Duration stalledAfter, Duration rebalancingFor, boolean startsByItself) {
+        State state = State.valueOf(snapshot.state());
+        if (snapshot.reason() != null || Probes.isDead(state)) {
+            return new Verdict(Status.DOWN, snapshot.reason());
+        }
+        if (state == State.CREATED && !startsByItself) {
+            return new Verdict(Status.UNKNOWN, "Not started: spring.kafka.streams.auto-startup is false.");
+        }
+        if (!state.isRunningOrRebalancing()) {
+            return new Verdict(Status.OUT_OF_SERVICE, state == State.CREATED ? "Not started yet." : "Stopped.");
+        }
+        for (TaskStatus task : snapshot.tasks()) {
+            TaskStatus.Failure failure = task.failure();
+            if (failure != null) {
+                String place = failure.topic() == null
+                        ? ""
+                        : " on %s-%s at offset %s".formatted(failure.topic(), failure.partition(), failure.offset());
+                return new Verdict(
+                        Status.DOWN,
+                        "Task %s failed%s: %s (%s)."
+                                .formatted(task.id(), place, failure.exception(), failure.source()));
+            }
+        }
+        for (ThreadStatus thread : snapshot.threads()) {
+            if (thread.sinceLastStep().compareTo(stalledAfter) > 0) {
+                return new Verdict(
+                        Status.DOWN,
+                        "Thread %s has made no progress for %d s, at %s."
+                                .formatted(
+                                        thread.name(),
+                                        thread.sinceLastStep().toSeconds(),
+                                        Stacks.blockingLine(thread.name())));
+            }
+        }
+        // A healthy round can take a dead member's whole session.
+        if (rebalancingFor.compareTo(stalledAfter.plus(A_SESSION)) > 0) {
+            return new Verdict(
+                    Status.DOWN,
+                    "A rebalance has not ended after %d s. Look for an instance that is stalled."
+                            .formatted(rebalancingFor.toSeconds()));
+        }
+        return snapshot.ready() ? new Verdict(Status.UP, null) : new Verdict(Status.OUT_OF_SERVICE, progress(snapshot));
+    }
+
+    private static String progress(StreamsStatus snapshot) {
+        List<TaskStatus.Restore> restores = snapshot.tasks().stream()
+                .map(TaskStatus::restore)
+                .filter(Objects::nonNull)
+                .toList();
+        return restores.isEmpty()
+                ? "Waiting for its first assignment."
+                : "Restoring state: %d of %d changelog offsets."
+                        .formatted(
+                                restores.stream()
+                                        .mapToLong(TaskStatus.Restore::restored)
+                                        .sum(),
+                                restores.stream()
+                                        .mapToLong(TaskStatus.Restore::total)
+                                        .sum());
+    }
+}

@@ -1,0 +1,158 @@
+package dev.millrace.spring.autoconfigure;
+
+import dev.millrace.spring.StreamsInstances;
+import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.streams.CloseOptions;
+import dev.millrace.streams.KafkaStreams;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.Timer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.SmartLifecycle;
+
+/**
+ * Starts and stops the engines with the context. They are made as soon as all beans exist, so that a topology that
+ * cannot run fails start-up before the web port opens. Any thread may read them.
+ */
+final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartInitializingSingleton, DisposableBean {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamsLifecycle.class);
+
+    /** After the web server has its port (MAX - 2048), and so stopped after requests have drained (MAX - 1024). */
+    private static final int PHASE = Integer.MAX_VALUE - 1536;
+
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
+
+    private final Topologies topologies;
+    private final BootSettings boot;
+    private final KafkaProperties.Streams options;
+    private final ApplicationContext context;
+
+    private volatile Map<String, KafkaStreams> engines = Map.of();
+    private volatile boolean running;
+
+    StreamsLifecycle(Topologies topologies, BootSettings boot, ApplicationContext context) {
+        this.topologies = topologies;
+        this.boot = boot;
+        this.options = boot.kafka().getStreams();
+        this.context = context;
+    }
+
+    @Override
+    public Map<String, KafkaStreams> all() {
+        return engines;
+    }
+
+    @Override
+    public synchronized void afterSingletonsInstantiated() {
+        if (topologies.all().isEmpty()) {
+            LOG.info("There is no Topology bean, so no streams run");
+        }
+        createEngines();
+    }
+
+    @Override
+    public synchronized void start() {
+        if (running) {
+            return;
+        }
+        if (!engines.values().stream().allMatch(streams -> streams.state().hasNotStarted())) {
+            createEngines();
+        }
+        Callbacks callbacks = new Callbacks(context);
+        running = true;
+        engines.forEach((name, streams) -> {
+            callbacks.listenTo(name, streams);
+            if (options.getCleanup().isOnStartup()) {
+                streams.cleanUp();
+            }
+            streams.start();
+        });
+    }
+
+    /** The engines for which readiness waits. */
+    Collection<KafkaStreams> gating() {
+        return !running
+                ? List.of()
+                : topologies.all().stream()
+                        .filter(topology -> topology.options().gatesReadiness())
+                        .map(topology -> get(topology.name()))
+                        .toList();
+    }
+
+    @Override
+    public synchronized void stop() {
+        if (running) {
+            running = false;
+            close(engines);
+            if (options.getCleanup().isOnShutdown()) {
+                engines.values().stream()
+                        .filter(streams -> streams.state().hasCompletedShutdown())
+                        .forEach(KafkaStreams::cleanUp);
+            }
+        }
+    }
+
+    /** Engines that never started still hold their state directories. */
+    @Override
+    public void destroy() {
+        engines.values().stream()
+                .filter(streams -> !streams.state().hasStartedOrFinishedShuttingDown())
+                .forEach(streams -> streams.close(CLOSE_TIMEOUT));
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public boolean isAutoStartup() {
+        return options.isAutoStartup();
+    }
+
+    @Override
+    public int getPhase() {
+        return PHASE;
+    }
+
+    private void createEngines() {
+        Callbacks callbacks = new Callbacks(context);
+        Map<String, KafkaStreams> created = new LinkedHashMap<>();
+        try {
+            for (ConfiguredTopology topology : topologies.all()) {
+                created.put(topology.name(), callbacks.newEngine(topology));
+            }
+        } catch (RuntimeException e) {
+            close(created);
+            throw e;
+        }
+        engines = Collections.unmodifiableMap(created);
+    }
+
+    /** Asks all to close before it waits for any, so that they share one deadline. */
+    private void close(Map<String, KafkaStreams> closing) {
+        closing.values()
+                .forEach(streams -> streams.close(
+                        CloseOptions.groupMembershipOperation(boot.onClose()).withTimeout(Duration.ZERO)));
+        Timer timer = Time.SYSTEM.timer(CLOSE_TIMEOUT);
+        closing.forEach((name, streams) -> {
+            timer.update();
+            if (!streams.close(Duration.ofMillis(timer.remainingMs()))) {
+                LOG.warn(
+                        "The topology \"{}\" has not closed after {} s. What it has not committed will be processed again.",
+                        name,
+                        CLOSE_TIMEOUT.toSeconds());
+            }
+        });
+    }
+}

@@ -1,0 +1,184 @@
+package dev.millrace.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.errors.LogAndContinueExceptionHandler;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.event.EventListener;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+@ExtendWith(OutputCaptureExtension.class)
+class ServiceTest {
+    @TempDir
+    Path state;
+
+    static class Listening implements KafkaStreams.StateListener {
+        final List<Object> heard = new CopyOnWriteArrayList<>();
+
+        @EventListener({StreamsStateChangedEvent.class, StreamsRebalancedEvent.class})
+        void hear(Object event) {
+            heard.add(event);
+        }
+
+        @Override
+        public void onChange(KafkaStreams.State now, KafkaStreams.State before) {
+            heard.add(now);
+        }
+    }
+
+    @Test
+    void runsTheTopologyAndShowsItsStatus(CapturedOutput log) {
+        try (Service service = new Service(state).withTopics()) {
+            int before = log.length();
+            service.start(Service.Counting.class, context -> context.registerBean(Listening.class))
+                    .awaitHealth("UP");
+            assertThat(log.toString().substring(before)).doesNotContain(" WARN ", " ERROR ", "ConsumerConfig values");
+            service.send(0, "anvil");
+            service.send(0, "anvil");
+            service.awaitCounts(Map.of("anvil", 2L));
+
+            Service.eventually(() -> {
+                JsonNode counts = service.json("/actuator/streams").at("/topologies/counts");
+                assertThat(counts.propertyNames())
+                        .containsExactlyInAnyOrder(
+                                "applicationId",
+                                "state",
+                                "reason",
+                                "guarantee",
+                                "threads",
+                                "tasks",
+                                "rebalances",
+                                "instances");
+                assertThat(counts.get("guarantee").asString()).isEqualTo("exactly_once_v2");
+                assertThat(counts.at("/threads/0/tasks").toString()).isEqualTo("[\"0_0\",\"0_1\"]");
+                assertThat(counts.at("/tasks/0/processed").asInt()).isEqualTo(2);
+                assertThat(counts.at("/tasks/0/streamTime").asString()).endsWith("Z");
+                assertThat(counts.at("/tasks/0/failure").isNull()).isTrue();
+                assertThat(counts.at("/tasks/0/partitions/0"))
+                        .isEqualTo(JsonMapper.shared()
+                                .valueToTree(Map.of("topic", service.input, "partition", 0, "committed", 2, "lag", 0)));
+                assertThat(counts.get("rebalances").findValues("gained").toString())
+                        .contains("0_0", "0_1");
+                assertThat(service.json("/actuator/metrics/streams.records.processed?tag=task:0_0")
+                                .at("/measurements/0/value")
+                                .asInt(-1))
+                        .isEqualTo(2);
+                assertThat(service.bean(MeterRegistry.class)
+                                .find("streams.rebalances")
+                                .timer())
+                        .isNotNull();
+            });
+            assertThat(service.get("/actuator/health/readiness").statusCode()).isEqualTo(200);
+            assertThat(service.bean(Listening.class).heard)
+                    .contains(
+                            KafkaStreams.State.RUNNING,
+                            new StreamsStateChangedEvent(
+                                    "counts", KafkaStreams.State.RUNNING, KafkaStreams.State.REBALANCING))
+                    .hasAtLeastOneElementOfType(StreamsRebalancedEvent.class);
+        }
+    }
+
+    @Test
+    void theDetailShowsOriginsAndNoSecret(CapturedOutput log) {
+        try (Service service = new Service(state).withTopics()) {
+            service.start(
+                            Service.Counting.class,
+                            "streams.threads=2",
+                            "management.endpoint.env.show-values=always",
+                            "management.endpoint.configprops.show-values=always",
+                            "streams.properties.basic.auth.user.info=me:hunter2",
+                            "streams.properties.schema.registry.url=https://me:hunter2@registry.invalid",
+                            "spring.kafka.properties.sasl.jaas.config=Module required password=\"hunter2\";",
+                            "spring.kafka.ssl.key-password=hunter2")
+                    .awaitHealth("UP");
+
+            JsonNode detail = service.json("/actuator/streams/counts");
+            assertThat(detail.get("state").asString()).isNotEmpty();
+            assertThat(detail.get("description").asString()).contains("Processor: after-count");
+            assertThat(detail.get("mermaid").asString()).startsWith("flowchart").contains("[(\"totals\")]");
+            assertThat(detail.at("/configuration/num.stream.threads/value").asString())
+                    .isEqualTo("2");
+            assertThat(detail.at("/configuration/num.stream.threads/origin").asString())
+                    .startsWith("streams.threads");
+            assertThat(detail.at("/configuration/poll.ms/origin").asString()).isEqualTo("default");
+            for (String path : List.of("streams/counts", "env", "configprops")) {
+                assertThat(service.get("/actuator/" + path).body())
+                        .as(path)
+                        .contains("sasl.jaas.config")
+                        .doesNotContain("hunter2");
+            }
+            assertThat(log).doesNotContain("hunter2");
+            assertThat(service.get("/actuator/streams/nothing").statusCode()).isEqualTo(404);
+            assertThat(service.post("/actuator/streams/counts", "{\"action\": \"pause\"}")
+                            .statusCode())
+                    .isEqualTo(405);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"servlet", "reactive"})
+    void worksOnAManagementPort(String web) {
+        try (Service service = new Service(state).withTopics()) {
+            service.start(
+                            Service.Counting.class,
+                            "spring.main.web-application-type=" + web,
+                            "management.server.port=0",
+                            "management.server.address=127.0.0.1")
+                    .awaitHealth("UP");
+            assertThat(service.json("/actuator/streams").at("/topologies/counts/tasks"))
+                    .hasSize(2);
+            assertThat(service.get("/actuator/streamsui")
+                            .headers()
+                            .firstValue("Content-Type")
+                            .orElseThrow())
+                    .startsWith("text/html");
+            assertThat(service.json("/actuator/streamsui/status")
+                            .at("/counts/health")
+                            .asString())
+                    .isEqualTo("UP");
+        }
+    }
+
+    @Test
+    void restartsWithoutAWebServerAndLeavesNoThreadOrLock() {
+        Service service = new Service(state).withTopics();
+        for (long run = 1; run <= 3; run++) {
+            try (service) {
+                service.start(Service.Counting.class, "spring.main.web-application-type=none");
+                service.context().stop();
+                service.context().start();
+                service.send(0, "anvil");
+                service.awaitCounts(Map.of("anvil", run));
+            }
+        }
+        Service.eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .extracting(Thread::getName)
+                .noneMatch(name -> name.contains(service.id) || name.equals("streams-watcher")));
+    }
+
+    @Test
+    void aHandlerBeanIsAsked() {
+        try (Service service = new Service(state).withTopics()) {
+            service.start(
+                    Service.Counting.class,
+                    context -> context.registerBean(LogAndContinueExceptionHandler.class),
+                    "spring.main.web-application-type=none");
+            service.send(0, "anvil", new byte[3]);
+            service.send(0, "anvil");
+            service.awaitCounts(Map.of("anvil", 1L));
+        }
+    }
+}
