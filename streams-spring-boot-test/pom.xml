@@ -11,5 +11,24 @@
 
   <artifactId>streams-spring-boot-test</artifactId>
   <name>Millrace Spring Boot test support</name>
+  <description>The @StreamsTest slice, which runs a service's topologies with no broker.</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-spring-boot-autoconfigure</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+    </dependency>
+  </dependencies>
 </project>

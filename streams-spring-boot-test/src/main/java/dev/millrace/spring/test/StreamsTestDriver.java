@@ -1,0 +1,147 @@
+package dev.millrace.spring.test;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.spring.autoconfigure.Topologies;
+import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.spring.query.StoreSource;
+import dev.millrace.streams.SerdeCatalog.Place;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.TestInputTopic;
+import dev.millrace.streams.TestOutputTopic;
+import dev.millrace.streams.TopologyTestDriver;
+import dev.millrace.streams.processor.StateStore;
+import dev.millrace.streams.state.QueryableStoreType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serde;
+import org.springframework.util.Assert;
+
+/**
+ * Drives the topologies of a {@link StreamsTest}. Its topics have the serdes that the code and the settings gave them.
+ * Each topology runs on its own: what one writes does not reach another.
+ */
+public final class StreamsTestDriver implements AutoCloseable {
+    private static final Instant START = Instant.parse("2025-01-01T00:00:00Z");
+
+    private final Topologies topologies;
+    private final Map<String, TopologyTestDriver> drivers = new LinkedHashMap<>();
+    private final List<TestInputTopic<?, ?>> inputs = new ArrayList<>();
+    private Instant now = START;
+
+    StreamsTestDriver(Topologies topologies) {
+        this.topologies = topologies;
+    }
+
+    /** A topic that one topology reads. Records without a time of their own get {@link #now}. */
+    public <K, V> TestInputTopic<K, V> input(String topic) {
+        return input(readerOf(topic, topologies.all()).name(), topic);
+    }
+
+    /** A topic that the topology with this bean name reads. */
+    public <K, V> TestInputTopic<K, V> input(String topology, String topic) {
+        ConfiguredTopology reader = readerOf(topic, List.of(named(topology)));
+        TestInputTopic<K, V> input = topology(topology)
+                .createInputTopic(
+                        topic,
+                        this.<K>serde(reader, topic, true).serializer(),
+                        this.<V>serde(reader, topic, false).serializer(),
+                        now,
+                        Duration.ZERO);
+        inputs.add(input);
+        return input;
+    }
+
+    /** A topic that one topology writes. */
+    public <K, V> TestOutputTopic<K, V> output(String topic) {
+        return output(writerOf(topic, topologies.all()).name(), topic);
+    }
+
+    /** A topic that the topology with this bean name writes. */
+    public <K, V> TestOutputTopic<K, V> output(String topology, String topic) {
+        ConfiguredTopology writer = writerOf(topic, List.of(named(topology)));
+        return topology(topology)
+                .createOutputTopic(
+                        topic,
+                        this.<K>serde(writer, topic, true).deserializer(),
+                        this.<V>serde(writer, topic, false).deserializer());
+    }
+
+    /** The test's time. It starts on a whole day and stands still, so windows fall the same way in every run. */
+    public Instant now() {
+        return now;
+    }
+
+    /** Moves the time that new records get, and the wall clock, whose punctuators run. Stream time follows the records. */
+    public void advanceTime(Duration advance) {
+        topologies.all().forEach(topology -> topology(topology.name()).advanceWallClockTime(advance));
+        inputs.forEach(input -> input.advanceTime(advance));
+        now = now.plus(advance);
+    }
+
+    /** The engine's own driver for the topology with this bean name: for raw bytes, other serdes or writing to a store. */
+    public TopologyTestDriver topology(String topology) {
+        return drivers.computeIfAbsent(
+                topology,
+                name -> named(name).open((described, settings) -> {
+                    // The service's own directory may exist only where it is deployed.
+                    settings.remove(StreamsConfig.STATE_DIR_CONFIG);
+                    return new TopologyTestDriver(described, settings, now);
+                }));
+    }
+
+    /** Drops all state and output and resets the time. The next use starts the topologies afresh. */
+    @Override
+    public void close() {
+        try {
+            drivers.values().forEach(TopologyTestDriver::close);
+        } finally {
+            drivers.clear();
+            inputs.clear();
+            now = START;
+        }
+    }
+
+    <T> StoreSource.Held<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type) {
+        StateStore found = requireNonNull(topology(topology.name()).getStateStore(store), store);
+        Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
+        return new StoreSource.Held<>(List.of(type.create((name, kind) -> List.of(found), store)), null);
+    }
+
+    private ConfiguredTopology named(String topology) {
+        return ConfiguredTopology.named(topologies.all(), topology);
+    }
+
+    private static ConfiguredTopology readerOf(String topic, List<ConfiguredTopology> candidates) {
+        return ConfiguredTopology.theOneWith(
+                candidates,
+                "input",
+                topic,
+                topology -> topology.places().reads(topic),
+                topology -> topology.places().sources());
+    }
+
+    private static ConfiguredTopology writerOf(String topic, List<ConfiguredTopology> candidates) {
+        return ConfiguredTopology.theOneWith(
+                candidates,
+                "output",
+                topic,
+                topology -> topology.places().sinks().contains(topic),
+                topology -> topology.places().sinks());
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T> Serde<T> serde(ConfiguredTopology topology, String topic, boolean isKey) {
+        Serde<?> serde = topology.serdes().settledFor(Place.TOPIC, topic, isKey);
+        if (serde == null) {
+            throw new IllegalArgumentException(
+                    "The topic \"%s\" has only half a serde in the code. Open it through topology(\"%s\"), with the other half."
+                            .formatted(topic, topology.name()));
+        }
+        return (Serde<T>) serde;
+    }
+}

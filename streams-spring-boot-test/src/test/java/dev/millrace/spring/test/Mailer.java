@@ -1,0 +1,7 @@
+package dev.millrace.spring.test;
+
+import org.springframework.stereotype.Component;
+
+/** A component that no topology needs. */
+@Component
+class Mailer {}
