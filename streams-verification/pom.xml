@@ -11,5 +11,83 @@
 
   <artifactId>streams-verification</artifactId>
   <name>Millrace verification</name>
+  <description>Tests Millrace against Kafka Streams, and under faults. Not published.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <twin.directory>${project.build.directory}/generated-test-sources/twin</twin.directory>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-dev-broker</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams-test-utils</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Copies the `millrace` package to `kafka`, with Kafka Streams' import prefix for ours. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>kafka-twin</id>
+            <phase>generate-test-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${twin.directory}"/>
+                <copy todir="${twin.directory}/dev/millrace/verification/differential/kafka" preservelastmodified="true" encoding="UTF-8">
+                  <fileset dir="${project.build.testSourceDirectory}/dev/millrace/verification/differential/millrace"/>
+                  <filterchain>
+                    <replacestring from="dev.millrace.streams" to="org.apache.kafka.streams"/>
+                    <replacestring from="dev.millrace.verification.differential.millrace" to="dev.millrace.verification.differential.kafka"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${twin.directory}</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -155,7 +155,13 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
         String storeName = store.name("KSTREAM-TOTABLE", flow.graph());
         SerdePair serdes = store.serdes().orStore(storeName).or(flow.serdes());
         Flow input = flow.rekeyed() ? Repartition.named(name, flow.graph()).apply(flow, store.serdes(), serdes) : flow;
-        return DslTable.fromUpdates(input, name, store, storeName, serdes);
+        return DslTable.fromUpdates(
+                input,
+                name,
+                store,
+                storeName,
+                store.isAbsent() ? serdes : store.serdes().orStore(storeName).or(serdes.belowDefault()),
+                serdes);
     }
 
     @Override
@@ -281,6 +287,6 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
         if (name != null || forJoins == null) {
             forJoins = repartition.apply(flow, given, flow.serdes());
         }
-        return forJoins;
+        return forJoins.with(given.orTopic(Set.of(repartition.topic())).or(flow.serdes()));
     }
 }

@@ -52,7 +52,12 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
 
     /** A table of the input's records. It gets its store if that has a name, or once somebody looks it up. */
     static <K extends @Nullable Object, V extends @Nullable Object> DslTable<K, V> fromUpdates(
-            Flow input, String node, StoreOptions<?, ?, ?> store, String storeName, SerdePair serdes) {
+            Flow input,
+            String node,
+            StoreOptions<?, ?, ?> store,
+            String storeName,
+            SerdePair ofStore,
+            SerdePair serdes) {
         TableOptions options = new TableOptions();
         Flow flow = input.then(node, Tables.fromStream(options)).with(serdes);
         DslTable<K, V> table = new DslTable<>(
@@ -60,12 +65,12 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
                 options,
                 store.givenName(),
                 () -> {
-                    addStore(flow, options, store, storeName);
+                    addStore(flow, options, store, storeName, ofStore);
                     return Lookup.inStore(storeName);
                 },
                 null);
         if (store.givenName() != null) {
-            addStore(flow, options, store, storeName);
+            addStore(flow, options, store, storeName, ofStore);
         }
         return table;
     }
@@ -157,14 +162,15 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
         if (storeName == null) {
             return new DslTable<>(result, derived, null, () -> lookup().<R>map(mapper), this);
         }
-        addStore(result, derived, store, storeName);
+        addStore(result, derived, store, storeName, own.or(result.serdes().belowDefault()));
         return stored(result, derived, storeName, Lookup::inStore);
     }
 
-    private static void addStore(Flow table, TableOptions options, StoreOptions<?, ?, ?> store, String name) {
+    private static void addStore(
+            Flow table, TableOptions options, StoreOptions<?, ?, ?> store, String name, SerdePair serdes) {
         if (options.store == null) {
             options.store = name;
-            table.graph().add(store.keyValueStore(name, table.serdes()));
+            table.graph().add(store.keyValueStore(name, serdes));
             table.graph().connect(table.node(), Set.of(name));
         }
     }

@@ -75,6 +75,7 @@ public final class Inputs {
                 graph.name("KTABLE-SOURCE", name),
                 store,
                 storeName,
+                given.orStore(storeName).or(read),
                 given.orStore(storeName).or(read));
     }
 }

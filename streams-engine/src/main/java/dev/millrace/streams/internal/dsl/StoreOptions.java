@@ -49,6 +49,11 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
         }
     }
 
+    /** Whether the caller gave no options at all. */
+    boolean isAbsent() {
+        return absent;
+    }
+
     SerdePair serdes() {
         return SerdePair.of(keySerde, valueSerde);
     }
