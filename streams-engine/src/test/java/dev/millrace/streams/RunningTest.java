@@ -9,6 +9,7 @@ import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.kstream.TimeWindows;
 import dev.millrace.streams.processor.PunctuationType;
 import dev.millrace.streams.processor.StateRestoreListener;
@@ -35,6 +36,9 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -186,6 +190,22 @@ class RunningTest extends OnBroker {
                 .addSink("out", cluster.out, "tick");
         cluster.start(topology);
         cluster.expectValues("tick", "tick");
+    }
+
+    @Test
+    void aSerializerMayReuseItsBuffer() {
+        byte[] buffer = new byte[1];
+        Serializer<String> reusing = (topic, text) -> {
+            buffer[0] = (byte) text.charAt(0);
+            return buffer;
+        };
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>stream(cluster.in)
+                .flatMapValues(value -> List.of("a", "b", "c"))
+                .to(cluster.out, Produced.valueSerde(Serdes.serdeFrom(reusing, new StringDeserializer())));
+        cluster.send("key", "value");
+        cluster.start(builder.build());
+        cluster.expectValues("a", "b", "c");
     }
 
     @Test

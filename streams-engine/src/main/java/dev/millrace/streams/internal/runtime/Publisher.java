@@ -54,14 +54,22 @@ final class Publisher implements Output {
 
     private final Queue<Runnable> refusals = new ConcurrentLinkedQueue<>();
     private final ToIntFunction<String> sizeLimits;
+    private final @Nullable Courier courier;
     private boolean begun;
 
-    /** Makes a publisher, given the size above which each topic's records are sure to be refused. */
+    /**
+     * Makes a publisher.
+     *
+     * @param sizeLimits the size above which each topic's records are sure to be refused
+     * @param withCourier whether another thread may call the producer's {@code send}
+     */
     Publisher(
             Producer<byte[], byte[]> producer,
             boolean transactional,
             Brokers brokers,
-            ToIntFunction<String> sizeLimits) {
+            ToIntFunction<String> sizeLimits,
+            boolean withCourier) {
+        this.courier = withCourier ? new Courier(producer, this::hasFailed) : null;
         this.sizeLimits = sizeLimits;
         this.producer = producer;
         this.transactional = transactional;
@@ -98,6 +106,13 @@ final class Publisher implements Output {
         return channel;
     }
 
+    /** Gets the last few records on their way. */
+    void dispatch() {
+        if (courier != null) {
+            courier.dispatch();
+        }
+    }
+
     boolean hasSent() {
         return begun;
     }
@@ -106,6 +121,9 @@ final class Publisher implements Output {
     public void flush() {
         boolean again;
         do {
+            if (courier != null) {
+                courier.drain();
+            }
             producer.flush();
             // A handler may send dead letters.
             again = !refusals.isEmpty();
@@ -128,6 +146,7 @@ final class Publisher implements Output {
             consumer.commitSync(offsets, OFFSET_COMMIT_TIMEOUT);
         }
         begun = false;
+        topics.values().forEach(channel -> channel.partitionCount = 0);
         Map<TopicPartition, Long> ends = new HashMap<>();
         changelogs.forEach((partition, channel) -> {
             if (channel.end > 0) {
@@ -161,7 +180,13 @@ final class Publisher implements Output {
 
     /** With time to do so, this aborts an open transaction, so that readers need not wait for its timeout. */
     void close(Duration timeout) {
-        producer.close(timeout);
+        try {
+            producer.close(timeout);
+        } finally {
+            if (courier != null) {
+                courier.close();
+            }
+        }
     }
 
     private void begin() {
@@ -192,6 +217,9 @@ final class Publisher implements Output {
         /** Written by the producer's thread, and read after a flush, which orders the two. */
         private long end;
 
+        /** Zero until it is asked for, and again after each commit, since a topic can grow. */
+        private int partitionCount;
+
         Channel(String topic, boolean tracksEnd) {
             this.topic = topic;
             this.tracksEnd = tracksEnd;
@@ -200,7 +228,10 @@ final class Publisher implements Output {
         @Override
         public int partitionCount() {
             try {
-                return producer.partitionsFor(topic).size();
+                if (partitionCount == 0) {
+                    partitionCount = producer.partitionsFor(topic).size();
+                }
+                return partitionCount;
             } catch (RuntimeException e) {
                 throw fail(topic, e instanceof TimeoutException && isMissing() ? missing() : e);
             }
@@ -218,6 +249,10 @@ final class Publisher implements Output {
             if (partition != null && !tracksEnd && (partition < 0 || partition >= partitionCount())) {
                 throw new StreamsException("Its partitioner chose partition %d, but the topic \"%s\" has 0 to %d."
                         .formatted(partition, topic, partitionCount() - 1));
+            }
+            if (courier != null && refusal == null) {
+                sendLater(courier, partition, key, value, timestamp, headers);
+                return;
             }
             ProducerRecord<byte[], byte[]> record =
                     new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
@@ -238,6 +273,33 @@ final class Publisher implements Output {
             } catch (RuntimeException e) {
                 throw fail(topic, e);
             }
+        }
+
+        /** Copies the arrays, which a serializer or a processor may go on to reuse. */
+        private void sendLater(
+                Courier through,
+                @Nullable Integer partition,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                long timestamp,
+                Headers headers) {
+            ProducerRecord<byte[], byte[]> record =
+                    new ProducerRecord<>(topic, partition, timestamp, copyOf(key), copyOf(value));
+            long bytes = sizeOf(key) + sizeOf(value);
+            for (Header header : headers) {
+                record.headers().add(header.key(), copyOf(header.value()));
+                bytes += header.key().length() + sizeOf(header.value());
+            }
+            try {
+                begin();
+                through.send(record, bytes, this);
+            } catch (RuntimeException e) {
+                throw fail(topic, e);
+            }
+        }
+
+        private static byte @Nullable [] copyOf(byte @Nullable [] bytes) {
+            return bytes == null ? null : bytes.clone();
         }
 
         private Callback watching(ProducerRecord<byte[], byte[]> record, Refusal refusal) {

@@ -99,6 +99,7 @@ final class Worker {
         if (canCommit || !state.isExhausted()) {
             work += turns.run(tasks.running(), canCommit);
         }
+        out.dispatch();
         intake.regulate();
         working = work > 0;
         uncommitted |= working;

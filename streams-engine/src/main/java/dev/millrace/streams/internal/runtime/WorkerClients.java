@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -71,11 +73,22 @@ final class WorkerClients {
                 (int) numberOf(settings.getOrDefault(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, DEFAULT_REQUEST_BYTES));
         // A topic's limit applies to the compressed size, which is not known beforehand.
         boolean plain = "none".equals(settings.getOrDefault(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none"));
+        Producer<byte[], byte[]> made = shared.clients().getProducer(settings);
         return new Publisher(
-                shared.clients().getProducer(settings),
+                made,
                 shared.config().exactlyOnce(),
                 shared.brokers(),
-                topic -> plain ? Math.min(request, topics.maxMessageBytes().getOrDefault(topic, request)) : request);
+                topic -> plain ? Math.min(request, topics.maxMessageBytes().getOrDefault(topic, request)) : request,
+                wantsCourier(made));
+    }
+
+    /** It needs a spare core. A wrapper, an interceptor or a partitioner may rely on the thread that has the record. */
+    private boolean wantsCourier(Producer<?, ?> made) {
+        return made.getClass() == KafkaProducer.class
+                && !producer.containsKey(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG)
+                && !producer.containsKey(ProducerConfig.PARTITIONER_CLASS_CONFIG)
+                && shared.config().getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG)
+                        < Runtime.getRuntime().availableProcessors();
     }
 
     private static long numberOf(@Nullable Object setting) {
