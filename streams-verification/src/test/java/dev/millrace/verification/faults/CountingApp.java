@@ -1,0 +1,53 @@
+package dev.millrace.verification.faults;
+
+import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.kstream.Grouped;
+import dev.millrace.streams.kstream.KGroupedStream;
+import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.TimeWindows;
+import java.time.Duration;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Utils;
+
+/** The program under the faults: it copies its input, and counts it behind a repartition, in all and by the minute. */
+final class CountingApp {
+    private CountingApp() {}
+
+    public static void main(String[] args) {
+        Properties settings = new Properties();
+        settings.put("application.id", "faults");
+        settings.put("bootstrap.servers", args[0]);
+        settings.put("state.dir", args[1]);
+        settings.put("default.key.serde", Serdes.StringSerde.class);
+        settings.put("default.value.serde", Serdes.StringSerde.class);
+        // A short session keeps the test short, and a small budget keeps RocksDB and checkpoints in play.
+        settings.put("session.timeout.ms", 3_000);
+        settings.put("state.heap.max.bytes", 600_000);
+
+        StreamsBuilder builder = new StreamsBuilder();
+        KStream<String, String> input = builder.stream("input");
+        input.to("copies");
+        KGroupedStream<String, String> pages = input.groupBy((id, page) -> page, Grouped.as("pages"));
+        pages.count(Materialized.as("totals"))
+                .toStream()
+                .mapValues(count -> count.toString())
+                .to("counts");
+        pages.windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofHours(1)))
+                .count(Materialized.as("minutes"))
+                .toStream(
+                        (window, count) -> window.key() + "@" + window.window().start())
+                .mapValues(count -> count.toString())
+                .to("counts");
+
+        KafkaStreams streams = new KafkaStreams(builder.build(), settings);
+        streams.start();
+        while (!streams.state().hasCompletedShutdown()) {
+            System.out.println(
+                    "STATUS " + streams.state() + " " + streams.status().tasks().size());
+            Utils.sleep(100);
+        }
+    }
+}
