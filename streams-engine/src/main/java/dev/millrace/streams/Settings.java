@@ -11,6 +11,7 @@ import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.TimestampExtractor;
+import dev.millrace.streams.state.RocksDBConfigSetter;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -93,6 +94,17 @@ final class Settings {
         honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
         honour(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
         honour(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, 10L << 20, atLeast(0));
+        honour(
+                StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG,
+                ConfigDef.Type.CLASS,
+                null,
+                subtypeOf(RocksDBConfigSetter.class));
+        honour(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
+        honour(
+                StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG,
+                ConfigDef.Type.STRING,
+                StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_DEFAULT,
+                ConfigDef.CaseInsensitiveValidString.in("READ_UNCOMMITTED", "READ_COMMITTED"));
         honour(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG, ConfigDef.Type.CLASS, null, null);
         honour(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, ConfigDef.Type.STRING, StreamsConfig.NO_OPTIMIZATION, null);
         honour(
@@ -123,7 +135,6 @@ final class Settings {
             StreamsConfig.ALLOW_OS_GROUP_WRITE_ACCESS_CONFIG,
             StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG,
             StreamsConfig.BUILT_IN_METRICS_VERSION_CONFIG,
-            StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG,
             StreamsConfig.LOG_SUMMARY_INTERVAL_MS_CONFIG,
             StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG,
             StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG,
@@ -132,7 +143,6 @@ final class Settings {
             StreamsConfig.RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG,
             StreamsConfig.RACK_AWARE_ASSIGNMENT_TAGS_CONFIG,
             StreamsConfig.RACK_AWARE_ASSIGNMENT_TRAFFIC_COST_CONFIG,
-            "rocksdb.config.setter",
             StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG,
             StreamsConfig.STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG,
             StreamsConfig.STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG,
@@ -148,8 +158,6 @@ final class Settings {
                     null,
                     "its name is now deserialization.exception.handler"),
             new Refusal("default.production.exception.handler", null, "its name is now production.exception.handler"),
-            new Refusal(
-                    "default.interactive.query.isolation.level", "READ_UNCOMMITTED", "queries see the latest write"),
             new Refusal("dsl.store.format", "DEFAULT", "stores keep no headers"),
             new Refusal("ensure.explicit.internal.resource.naming", "false", "generated names are accepted"),
             new Refusal("group.protocol", "classic", "tasks are placed through the classic group protocol"),

@@ -280,7 +280,7 @@ public class StreamsConfig extends AbstractConfig {
     /** Has no effect. */
     public static final String STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG = "statestore.uncommitted.max.bytes";
 
-    /** Has no effect. */
+    /** Whether queries can ask to see committed writes alone. It costs a copy of each changed value until the commit. */
     public static final String TRANSACTIONAL_STATE_STORES_CONFIG = "enable.transactional.statestores";
 
     /** Has no effect. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.driver.Driver;
-import dev.millrace.streams.internal.state.PlainViews;
+import dev.millrace.streams.internal.state.Views;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.TimestampedKeyValueStore;
@@ -117,7 +117,7 @@ public class TopologyTestDriver implements Closeable {
     @SuppressWarnings("unchecked")
     public <K, V> @Nullable KeyValueStore<K, V> getKeyValueStore(String name) {
         StateStore store = getStateStore(name);
-        return store instanceof KeyValueStore<?, ?> found ? (KeyValueStore<K, V>) PlainViews.of(found) : null;
+        return store instanceof KeyValueStore<?, ?> found ? (KeyValueStore<K, V>) Views.plain(found) : null;
     }
 
     /** A timestamped key-value store, as the DSL's tables are; null if there is no such store of this kind. */
@@ -131,7 +131,7 @@ public class TopologyTestDriver implements Closeable {
     /** A window store, without its timestamps if it has any; null if there is no such store of this kind. */
     @SuppressWarnings("unchecked")
     public <K, V> @Nullable WindowStore<K, V> getWindowStore(String name) {
-        return getStateStore(name) instanceof WindowStore<?, ?> found ? (WindowStore<K, V>) PlainViews.of(found) : null;
+        return getStateStore(name) instanceof WindowStore<?, ?> found ? (WindowStore<K, V>) Views.plain(found) : null;
     }
 
     /** A timestamped window store, as the DSL's windowed tables are; null if there is no such store of this kind. */

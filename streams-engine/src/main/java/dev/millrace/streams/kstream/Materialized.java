@@ -7,10 +7,12 @@ import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
 import dev.millrace.streams.state.DslKeyValueParams;
+import dev.millrace.streams.state.DslSessionParams;
 import dev.millrace.streams.state.DslStoreSuppliers;
 import dev.millrace.streams.state.DslWindowParams;
 import dev.millrace.streams.state.KeyValueBytesStoreSupplier;
 import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.SessionBytesStoreSupplier;
 import dev.millrace.streams.state.StoreSupplier;
 import dev.millrace.streams.state.WindowBytesStoreSupplier;
 import dev.millrace.streams.state.WindowStore;
@@ -55,6 +57,11 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
         @Override
         public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
             return suppliers().windowStore(params);
+        }
+
+        @Override
+        public SessionBytesStoreSupplier sessionStore(DslSessionParams params) {
+            return suppliers().sessionStore(params);
         }
 
         private DslStoreSuppliers suppliers() {

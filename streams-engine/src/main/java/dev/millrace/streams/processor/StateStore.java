@@ -1,7 +1,13 @@
 package dev.millrace.streams.processor;
 
+import dev.millrace.streams.query.Position;
+import dev.millrace.streams.query.PositionBound;
+import dev.millrace.streams.query.Query;
+import dev.millrace.streams.query.QueryConfig;
+import dev.millrace.streams.query.QueryResult;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** State that belongs to one task. The engine opens, commits and closes it; a processor only reads and writes. */
 public interface StateStore {
@@ -27,4 +33,25 @@ public interface StateStore {
 
     /** Whether it has been opened and not closed. */
     boolean isOpen();
+
+    /** The changelog offset that the last {@link #commit} made durable, or null if the store does not keep it. */
+    default @Nullable Long committedOffset(TopicPartition partition) {
+        return null;
+    }
+
+    /** Answers a typed query. By default the store knows none. */
+    default <R> QueryResult<R> query(Query<R> query, PositionBound positionBound, QueryConfig config) {
+        return QueryResult.forUnknownQueryType(query, this);
+    }
+
+    /** The size of the writes that the store holds back until the next {@link #commit}. */
+    default long approximateNumUncommittedBytes() {
+        return 0;
+    }
+
+    /** How far the store has come in its task's inputs. */
+    default Position getPosition() {
+        throw new UnsupportedOperationException(
+                "The store \"%s\" keeps no position. Implement getPosition.".formatted(name()));
+    }
 }

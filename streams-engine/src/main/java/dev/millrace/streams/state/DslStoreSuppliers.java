@@ -13,4 +13,7 @@ public interface DslStoreSuppliers extends Configurable {
 
     /** The storage of a windowed table. */
     WindowBytesStoreSupplier windowStore(DslWindowParams params);
+
+    /** The storage of a table of sessions. */
+    SessionBytesStoreSupplier sessionStore(DslSessionParams params);
 }

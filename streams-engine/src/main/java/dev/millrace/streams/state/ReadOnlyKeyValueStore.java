@@ -1,5 +1,6 @@
 package dev.millrace.streams.state;
 
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,4 +33,12 @@ public interface ReadOnlyKeyValueStore<K, V> {
 
     /** The number of entries. It is exact while the store fits in memory, and an estimate otherwise. */
     long approximateNumEntries();
+
+    /**
+     * A view for reading at this level. Writes that are not yet committed can be hidden only where
+     * {@code enable.transactional.statestores} is on.
+     */
+    default ReadOnlyKeyValueStore<K, V> readOnly(IsolationLevel isolationLevel) {
+        return this;
+    }
 }

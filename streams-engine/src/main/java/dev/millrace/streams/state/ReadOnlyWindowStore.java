@@ -2,6 +2,7 @@ package dev.millrace.streams.state;
 
 import dev.millrace.streams.kstream.Windowed;
 import java.time.Instant;
+import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a window store. Times select windows by their start, both bounds included; a null key leaves that end open. */
@@ -41,5 +42,10 @@ public interface ReadOnlyWindowStore<K, V> {
     /** The windows of all keys, in reverse. */
     default KeyValueIterator<Windowed<K>, V> backwardFetchAll(Instant timeFrom, Instant timeTo) {
         return backwardFetch(null, null, timeFrom, timeTo);
+    }
+
+    /** As {@link ReadOnlyKeyValueStore#readOnly}. */
+    default ReadOnlyWindowStore<K, V> readOnly(IsolationLevel isolationLevel) {
+        return this;
     }
 }

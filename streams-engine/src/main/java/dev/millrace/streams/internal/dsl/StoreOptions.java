@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.internal.plan.SerdePair;
 import dev.millrace.streams.internal.plan.StoreDraft;
 import dev.millrace.streams.internal.state.StoreDefinition;
+import dev.millrace.streams.kstream.EmitStrategy;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
@@ -65,7 +67,8 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
                 config -> Stores.timestampedKeyValueStoreBuilder(
                         storeSupplier != null
                                 ? (KeyValueBytesStoreSupplier) storeSupplier
-                                : suppliers(config).keyValueStore(new DslKeyValueParams(name)),
+                                : suppliers(config)
+                                        .keyValueStore(new DslKeyValueParams(name, DslStoreFormat.TIMESTAMPED)),
                         null,
                         null));
     }
@@ -84,7 +87,14 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
                         storeSupplier != null
                                 ? (WindowBytesStoreSupplier) storeSupplier
                                 : suppliers(config)
-                                        .windowStore(new DslWindowParams(name, kept, Duration.ofMillis(sizeMs), false)),
+                                        .windowStore(new DslWindowParams(
+                                                name,
+                                                kept,
+                                                Duration.ofMillis(sizeMs),
+                                                false,
+                                                EmitStrategy.onWindowUpdate(),
+                                                false,
+                                                DslStoreFormat.TIMESTAMPED)),
                         null,
                         null));
     }

@@ -14,6 +14,12 @@ public interface Changelog {
 
     TopicPartition partition();
 
+    /** The store reflects every offset below this one. */
+    long position();
+
+    /** Whether the partition is an input of the task. Its bounds then have to end at the group's committed offset. */
+    boolean isInput();
+
     /** The offset to replay from. Local state that does not fit the bounds, or is too old to trust, is wiped first. */
     long resumeFrom(Bounds bounds);
 

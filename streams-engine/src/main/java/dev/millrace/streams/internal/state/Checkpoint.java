@@ -7,51 +7,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * The note that goes to disk after a store's data, and says what that data is.
  *
+ * @param layout the kind of store, in upper case if its values have headers
  * @param offset the data reflects every record of the changelog below it; {@link #UNCLEAN} if it cannot be trusted
  * @param caughtUpMs when the store last reflected the whole changelog
- * @param storeTime a window store's clock
+ * @param storeTime the clock of a store whose entries expire
+ * @param segmentMs the span of time in each of its segments
  */
-record Checkpoint(Uuid topicId, long offset, long caughtUpMs, long storeTime, int sequence) {
+record Checkpoint(
+        byte layout, Uuid topicId, long offset, long caughtUpMs, long storeTime, long segmentMs, int sequence) {
     static final long UNCLEAN = -1;
+    static final int SIZE = 1 + 6 * Long.BYTES + Integer.BYTES;
 
-    private static final int SIZE = 5 * Long.BYTES + Integer.BYTES;
-
-    static Checkpoint decode(byte[] bytes) {
+    /** Null if there is no note, or only part of one. */
+    static @Nullable Checkpoint decode(byte @Nullable [] bytes) {
+        if (bytes == null || bytes.length != SIZE) {
+            return null;
+        }
         ByteBuffer in = ByteBuffer.wrap(bytes);
         return new Checkpoint(
-                new Uuid(in.getLong(), in.getLong()), in.getLong(), in.getLong(), in.getLong(), in.getInt());
+                in.get(),
+                new Uuid(in.getLong(), in.getLong()),
+                in.getLong(),
+                in.getLong(),
+                in.getLong(),
+                in.getLong(),
+                in.getInt());
     }
 
     byte[] encode() {
         return ByteBuffer.allocate(SIZE)
+                .put(layout)
                 .putLong(topicId.getMostSignificantBits())
                 .putLong(topicId.getLeastSignificantBits())
                 .putLong(offset)
                 .putLong(caughtUpMs)
                 .putLong(storeTime)
+                .putLong(segmentMs)
                 .putInt(sequence)
                 .array();
-    }
-
-    /**
-     * Why the changelog cannot be replayed on top of this, or null if it can.
-     *
-     * @param exactlyOnce whether a commit marker follows the last record, which is then all that was missed
-     */
-    @Nullable
-    String objection(Changelog.Bounds changelog, long nowMs, boolean exactlyOnce) {
-        if (offset == UNCLEAN) {
-            return "it may hold writes that were not committed";
-        }
-        if (!topicId.equals(changelog.topicId())) {
-            return "its changelog topic was replaced";
-        }
-        if (offset < changelog.start() || offset > changelog.end()) {
-            return "its changelog no longer has offset " + offset;
-        }
-        boolean missedAny = offset + (exactlyOnce ? 1 : 0) < changelog.end();
-        return missedAny && nowMs - caughtUpMs >= changelog.tombstoneRetentionMs()
-                ? "it is older than its changelog keeps tombstones"
-                : null;
     }
 }

@@ -1,75 +1,199 @@
 package dev.millrace.streams.internal.state;
 
-import dev.millrace.streams.errors.StreamsException;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.internal.core.Change;
-import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.InFlight;
-import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.core.Step;
-import dev.millrace.streams.internal.core.TimeWindow;
+import dev.millrace.streams.internal.tier.Cell;
+import dev.millrace.streams.internal.tier.Shelf;
 import dev.millrace.streams.internal.tier.Stored;
 import dev.millrace.streams.internal.tier.Tier;
 import dev.millrace.streams.internal.tier.Update;
+import dev.millrace.streams.internal.tier.Usage;
 import dev.millrace.streams.kstream.Windowed;
+import java.util.NavigableSet;
+import java.util.function.Consumer;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
-/** One open store: its bytes, its serdes and who hears of its changes. Views and tables are thin layers over it. */
+/**
+ * One open store: its bytes, its serdes and who hears of its changes. Every write of every kind of store passes through
+ * here. Views and tables are thin layers over it.
+ */
 final class Contents {
-    /** A store that does not expire is one segment. */
-    static final long ONLY_SEGMENT = 0;
+    /** A store that does not expire is one segment, which no expiry reaches. */
+    static final long ONLY_SEGMENT = Long.MAX_VALUE - 1;
 
     final StoreSpec spec;
+    final Storage storage;
     final StateHost host;
     final Tier tier;
+    final Coding coding;
+    final Progress progress = new Progress();
     final @Nullable Timeline timeline;
-    private final Runnable afterWrite;
+    final @Nullable Versions versions;
+    final @Nullable Guest guest;
+    final @Nullable Supplied supplied;
+    final Entries entries;
+
+    /** Null unless the settings ask for reads of committed data. */
+    final @Nullable Entries committedEntries;
+
+    /** What reads show beside a value. As in Kafka Streams, that is no more than a persistent supplier was asked to keep. */
+    final DslStoreFormat shown;
+
+    private final Consumer<Contents> overBudget;
+    private final Usage usage;
+    private final @Nullable Recency recency;
     private @Nullable Step<Object, Change<Object>> listener;
+    private boolean emitting;
 
-    Contents(StoreSpec spec, StateHost host, Tier tier, Runnable afterWrite) {
+    /** The keys of the windows that still have to give a final result, by time. Null unless an operator asks for those. */
+    @Nullable
+    NavigableSet<byte[]> unfinished;
+
+    /**
+     * Opens a store.
+     *
+     * @param guest the user's store of bytes, if that is where the data lives
+     */
+    Contents(StoreSpec spec, Storage storage, @Nullable Shelf shelf, @Nullable Guest guest, TaskState task) {
         this.spec = spec;
-        this.host = host;
-        this.tier = tier;
-        this.timeline =
-                spec.definition().storage() instanceof Storage.OfWindows windows ? new Timeline(windows, tier) : null;
-        this.afterWrite = afterWrite;
-    }
-
-    byte[] keyBytes(@Nullable Object key) {
-        byte[] bytes = key == null ? null : encode(spec.key(), key);
-        if (bytes == null) {
-            throw new NullPointerException(
-                    "The store \"%s\" was given a key that is null, or serializes to null.".formatted(spec.name()));
+        this.storage = storage;
+        this.guest = guest;
+        this.host = task.host;
+        this.usage = task.usage;
+        this.overBudget = task::spill;
+        this.tier = new Tier(spec.name(), shelf, usage);
+        this.coding = new Coding(spec);
+        this.timeline = Timeline.of(storage, guest == null, tier);
+        this.supplied = guest == null ? null : new Supplied(guest::store, spec.definition(), coding, timeline);
+        this.entries = supplied != null ? supplied : new TierEntries(tier, timeline, storage.persistent(), false);
+        this.committedEntries = guest == null && StateSettings.isolatesQueries(host.config())
+                ? new TierEntries(tier, timeline, storage.persistent(), true)
+                : null;
+        this.shown = spec.cached() ? DslStoreFormat.HEADERS : storage.keeps();
+        this.recency = storage instanceof Storage.OfKeyValues limited && limited.maxKeys() >= 0
+                ? new Recency(limited.maxKeys())
+                : null;
+        this.versions =
+                storage instanceof Storage.OfVersions ? new Versions(this, requireNonNull(timeline), usage) : null;
+        if (committedEntries != null) {
+            tier.keepCommitted();
         }
-        return bytes;
+        if (coding.hasHeaders || spec.definition().logsRecordHeaders()) {
+            tier.keepHeaders();
+        }
     }
 
-    byte @Nullable [] valueBytes(@Nullable Object value) {
-        return value == null ? null : encode(spec.value(), value);
-    }
-
-    Object userKey(byte[] bytes) {
-        return Nulls.allow(decode(spec.key(), bytes));
+    Timeline timeline() {
+        return requireNonNull(timeline);
     }
 
     /** The key as a table emits it and a scan shows it. */
-    Object key(byte[] bytes) {
+    Object key(Stored row) {
         return timeline == null
-                ? userKey(bytes)
-                : new Windowed<>(
-                        userKey(Timeline.userKeyOf(bytes)),
-                        TimeWindow.ofSize(Timeline.startOf(bytes), timeline.storage.windowSize()));
+                ? coding.key(row.key(), row.value())
+                : new Windowed<>(coding.key(timeline.userKeyOf(row.key()), row.value()), timeline.windowOf(row.key()));
     }
 
-    @Nullable
-    Object value(byte @Nullable [] bytes) {
-        return bytes == null ? null : decode(spec.value(), bytes);
+    long timestampShown(long stored) {
+        return shown == DslStoreFormat.PLAIN ? -1 : stored;
     }
 
-    void put(long segment, byte[] key, byte @Nullable [] value, long timestamp, Headers headers) {
-        tier.put(segment, key, value, timestamp, host.inFlight(), headers);
-        afterWrite.run();
+    void read(Entries from, Cell cell) {
+        from.read(cell);
+        if (recency != null) {
+            recency.read(cell.keyBytes());
+        }
+    }
+
+    /** Writes, or deletes for null. */
+    void put(Cell cell, byte @Nullable [] value, long timestamp, Headers headers) {
+        if (supplied != null) {
+            writeThrough(supplied, cell, value, timestamp);
+        }
+        boolean fresh = tier.write(cell, value, timestamp, host.inFlight(), headers);
+        if (unfinished != null && value == null) {
+            unfinished.remove(cell.keyBytes());
+        } else if (unfinished != null && (fresh || supplied != null)) {
+            unfinished.add(cell.keyBytes());
+        }
+        if (recency != null) {
+            recency.written(cell.keyBytes(), value != null);
+            // A cached table must not emit its evictions, so they wait until its updates are out.
+            if (listener == null) {
+                evictSurplus();
+            }
+        }
+        written();
+    }
+
+    /** Follows every write. */
+    void written() {
+        InFlight record = host.inFlight();
+        progress.reach(record.partition, record.offset);
+        if (usage.isOverLimit()) {
+            overBudget.accept(this);
+        }
+    }
+
+    /** Applies a changelog's record. */
+    void restore(byte[] key, byte @Nullable [] value, long timestamp) {
+        if (versions != null) {
+            versions.restore(key, value, timestamp);
+        } else if (timeline == null) {
+            tier.restore(new Cell(ONLY_SEGMENT, key), value, timestamp);
+            if (recency != null) {
+                recency.written(key, value != null);
+            }
+        } else if ((value != null || !timeline.retainsDuplicates()) && timeline.readmit(key)) {
+            tier.restore(timeline.cellOf(key), value, timestamp);
+        }
+    }
+
+    /** Deletes the keys beyond the store's limit, if it has one. */
+    void evictSurplus() {
+        for (byte[] key; recency != null && (key = recency.surplus()) != null; ) {
+            tier.write(
+                    new Cell(ONLY_SEGMENT, key), null, host.inFlight().timestamp, host.inFlight(), InFlight.NO_HEADERS);
+        }
+    }
+
+    boolean hasUncommittedWrites() {
+        return !tier.journal().isEmpty() || (versions != null && versions.hasUnloggedWrites());
+    }
+
+    /** The writes so far are emitted and logged. */
+    void forgetWrites() {
+        tier.journal().clear();
+        if (versions != null) {
+            versions.forgetWrites();
+        }
+        if (supplied != null) {
+            tier.clear();
+        }
+    }
+
+    /** What the store holds is committed. */
+    void settle() {
+        forgetWrites();
+        if (timeline != null) {
+            timeline.committed();
+        }
+        tier.settle();
+        if (committedEntries != null) {
+            progress.committed();
+        }
+    }
+
+    void close() {
+        tier.close();
+        if (versions != null) {
+            versions.forgetWrites();
+        }
     }
 
     void emitLater(Step<Object, Change<Object>> downstream, boolean withOldValues) {
@@ -77,48 +201,43 @@ final class Contents {
         tier.emitLater(withOldValues);
     }
 
+    /** Whether its writes cannot leave the journal yet. */
+    boolean owesUpdates() {
+        return emitting || tier.hasUpdatesToEmit();
+    }
+
     /** Emits each key's last update, as if its record were in hand again, and says whether there was any. */
     boolean emit() {
-        if (listener == null) {
+        if (listener == null || emitting) {
             return false;
         }
         boolean any = false;
-        for (Update update = tier.nextUpdate(); update != null; update = tier.nextUpdate()) {
-            Stored now = update.now();
-            host.inFlight().set(update.source(), update.offset(), now.timestamp(), update.headers());
-            listener.accept(
-                    key(now.key()),
-                    new Change<>(value(now.value()), value(update.oldValue())),
-                    now.timestamp(),
-                    update.headers());
-            any = true;
+        emitting = true;
+        try {
+            for (Update update; (update = tier.journal().nextUpdate()) != null; any = true) {
+                Stored now = update.now();
+                host.inFlight().set(update.source(), update.offset(), now.timestamp(), update.headers());
+                listener.accept(
+                        key(now.value() != null ? now : new Stored(now.key(), update.oldValue(), 0)),
+                        new Change<>(coding.value(now.value()), coding.value(update.oldValue())),
+                        timeline != null && timeline.hasEnds() ? timeline.endOf(now.key()) : now.timestamp(),
+                        update.headers());
+            }
+        } finally {
+            emitting = false;
         }
         return any;
     }
 
-    private byte @Nullable [] encode(Codec<Object> codec, Object data) {
-        return codec.encode(spec.changelogTopic(), headersFor(codec), data);
-    }
-
-    private @Nullable Object decode(Codec<Object> codec, byte[] bytes) {
-        try {
-            return codec.decode(spec.changelogTopic(), headersFor(codec), bytes);
-        } catch (RuntimeException e) {
-            throw new StreamsException(
-                    "%s could not read a %s of the store \"%s\" (%s), and threw %s. If that serde is the wrong one: %s"
-                            .formatted(
-                                    codec.deserializer().getClass().getName(),
-                                    codec.usage().isKey() ? "key" : "value",
-                                    spec.name(),
-                                    codec.usage().origin(),
-                                    e.getClass().getName(),
-                                    codec.usage().remedy()),
-                    e);
+    /** The journal has to know what a key held before its first write, to emit old values and to log tombstones. */
+    private void writeThrough(Supplied store, Cell cell, byte @Nullable [] value, long timestamp) {
+        if (!tier.knows(cell) && !spec.definition().retainsDuplicates()) {
+            Cell before = new Cell(ONLY_SEGMENT, cell.keyBytes());
+            if (listener != null) {
+                store.read(before);
+            }
+            tier.restore(cell, listener != null ? before.valueBytes() : new byte[0], before.storedAt());
         }
-    }
-
-    /** Stores keep no headers, so a serde must neither find a record's there nor leave its own on one. */
-    private static Headers headersFor(Codec<?> codec) {
-        return codec.usesHeaders() ? new RecordHeaders() : InFlight.NO_HEADERS;
+        store.write(cell.keyBytes(), value, timestamp);
     }
 }

@@ -2,55 +2,63 @@ package dev.millrace.streams.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.KeyValue;
-import dev.millrace.streams.internal.core.Nulls;
-import dev.millrace.streams.internal.tier.Range;
-import dev.millrace.streams.internal.tier.Scan;
-import dev.millrace.streams.internal.tier.Stored;
+import dev.millrace.streams.internal.tier.Cell;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.ReadOnlyKeyValueStore;
 import dev.millrace.streams.state.TimestampedKeyValueStore;
+import dev.millrace.streams.state.TimestampedKeyValueStoreWithHeaders;
 import dev.millrace.streams.state.ValueAndTimestamp;
+import dev.millrace.streams.state.ValueTimestampHeaders;
 import java.util.List;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
 /** A store seen as keys and values. */
-public class KeyValueView<K, V> extends View<V> implements KeyValueStore<K, V> {
-    public KeyValueView(Storage storage) {
-        super(storage);
+class KeyValueView<K, V> extends View<V> implements KeyValueStore<K, V> {
+    KeyValueView(StoreDefinition<?> definition, DslStoreFormat format) {
+        super(definition, format);
     }
 
     /** The same with each value's timestamp. */
-    public static final class Timestamped<K, V> extends KeyValueView<K, ValueAndTimestamp<V>>
+    static final class Timestamped<K, V> extends KeyValueView<K, ValueAndTimestamp<V>>
             implements TimestampedKeyValueStore<K, V> {
-        public Timestamped(Storage storage) {
-            super(storage);
+        Timestamped(StoreDefinition<?> definition) {
+            super(definition, DslStoreFormat.TIMESTAMPED);
         }
+    }
 
-        @Override
-        boolean isTimestamped() {
-            return true;
+    /** The same with each value's timestamp and headers. */
+    static final class WithHeaders<K, V> extends KeyValueView<K, ValueTimestampHeaders<V>>
+            implements TimestampedKeyValueStoreWithHeaders<K, V> {
+        WithHeaders(StoreDefinition<?> definition) {
+            super(definition, DslStoreFormat.HEADERS);
         }
     }
 
     @Override
     public @Nullable V get(K key) {
-        return read(contents().keyBytes(key));
+        return read(cellOf(key, null));
     }
 
     @Override
     public void put(K key, @Nullable V value) {
-        write(Contents.ONLY_SEGMENT, contents().keyBytes(key), value);
+        Headers own = headersOf(value);
+        write(cellOf(key, own), value, own);
     }
 
     @Override
     public @Nullable V putIfAbsent(K key, @Nullable V value) {
-        byte[] bytes = contents().keyBytes(key);
-        V present = read(bytes);
+        Headers own = headersOf(value);
+        Cell cell = cellOf(key, own);
+        V present = read(cell);
         if (present == null) {
-            write(Contents.ONLY_SEGMENT, bytes, value);
+            write(cell, value, own);
         }
         return present;
     }
@@ -62,9 +70,9 @@ public class KeyValueView<K, V> extends View<V> implements KeyValueStore<K, V> {
 
     @Override
     public @Nullable V delete(K key) {
-        byte[] bytes = contents().keyBytes(key);
-        V present = read(bytes);
-        write(Contents.ONLY_SEGMENT, bytes, null);
+        Cell cell = cellOf(key, null);
+        V present = read(cell);
+        write(cell, null, null);
         return present;
     }
 
@@ -85,31 +93,27 @@ public class KeyValueView<K, V> extends View<V> implements KeyValueStore<K, V> {
 
     @Override
     public <PS extends Serializer<P>, P> KeyValueIterator<K, V> prefixScan(P prefix, PS prefixKeySerializer) {
-        byte[] low = prefixKeySerializer.serialize(
-                contents().spec.changelogTopic(), new RecordHeaders(), requireNonNull(prefix, "prefix"));
-        return scan(low, Range.afterPrefix(low), false);
+        return rows(entries()
+                .startingWith(prefixKeySerializer.serialize(
+                        contents().spec.changelogTopic(), new RecordHeaders(), requireNonNull(prefix, "prefix"))));
     }
 
     @Override
     public long approximateNumEntries() {
-        return contents().tier.approximateSize();
+        return entries().approximateSize();
     }
 
-    private @Nullable V read(byte[] key) {
-        return valueOf(contents().tier.get(Contents.ONLY_SEGMENT, key));
+    @Override
+    public ReadOnlyKeyValueStore<K, V> readOnly(IsolationLevel level) {
+        return isolated(level);
+    }
+
+    private Cell cellOf(K key, @Nullable Headers own) {
+        return new Cell(Contents.ONLY_SEGMENT, keyBytes(key, own));
     }
 
     private KeyValueIterator<K, V> between(@Nullable K from, @Nullable K to, boolean reverse) {
-        return scan(
-                from == null ? new byte[0] : contents().keyBytes(from),
-                to == null ? null : Range.after(contents().keyBytes(to)),
-                reverse);
-    }
-
-    @SuppressWarnings("unchecked")
-    private KeyValueIterator<K, V> scan(byte[] low, byte @Nullable [] high, boolean reverse) {
-        Scan scan = contents().tier.scan(new Range(Contents.ONLY_SEGMENT, Contents.ONLY_SEGMENT, low, high), reverse);
-        return new Rows<K, V, Stored>(
-                scan, row -> new KeyValue<>((K) contents().key(row.key()), Nulls.allow(valueOf(row))), scan::close);
+        Coding coding = contents().coding;
+        return rows(entries().between(coding.boundBytes(from), coding.boundBytes(to), reverse));
     }
 }

@@ -1,188 +1,196 @@
 package dev.millrace.streams.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.tier.Frozen;
 import dev.millrace.streams.internal.tier.Shelf;
+import dev.millrace.streams.internal.tier.Stored;
 import dev.millrace.streams.internal.tier.Tier;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Keeps one store, its changelog and its shelf in step: what is restored, what is logged and what a checkpoint says. */
-final class Ledger implements Changelog {
-    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
-
+/** Keeps one built-in store, its changelog and its shelf in step: what is restored, what is logged and what is saved. */
+final class Ledger extends Keeper {
     final Contents contents;
     private final Tier tier;
-    private final StateHost host;
     private final @Nullable Shelf shelf;
-    private final TopicPartition partition;
     private final Runnable afterRestore;
-    private Uuid topicId = Uuid.ZERO_UUID;
-    private long tombstoneRetentionMs = Long.MAX_VALUE;
-    private long offset;
-    private long caughtUpMs;
 
     /** Whether the disk has been looked at, before which no checkpoint may be written over it. */
     private boolean attached;
 
-    private boolean running;
     private boolean pending;
+
+    /** Whether uncommitted writes have left the journal, for the changelog and the disk. */
+    private boolean spilled;
+
+    /** The highest time among the keys that the changelog is known to have. */
+    private long loggedTime = -1;
 
     /** A measure of what a restart would have to replay. */
     private long unsavedBytes;
 
     Ledger(Contents contents, @Nullable Shelf shelf, Runnable afterRestore) {
+        super(contents.spec, contents.host);
         this.contents = contents;
         this.tier = contents.tier;
-        this.host = contents.host;
         this.shelf = shelf;
-        this.partition =
-                new TopicPartition(contents.spec.changelogTopic(), host.taskId().partition());
         this.afterRestore = afterRestore;
     }
 
-    boolean isLogged() {
-        return contents.spec.logged();
+    boolean hasShelf() {
+        return shelf != null;
     }
 
     /** Whether the disk has the store's only copy. */
     boolean isOnlyCopy() {
-        return shelf != null && !isLogged();
+        return shelf != null && !spec.isRestorable();
+    }
+
+    boolean hasUncommittedWrites() {
+        return spilled || contents.hasUncommittedWrites();
     }
 
     long unsavedBytes() {
         return shelf == null ? 0 : unsavedBytes;
     }
 
-    long tombstoneRetentionMs() {
-        return tombstoneRetentionMs;
+    @Override
+    boolean restores() {
+        return spec.isRestorable() && contents.guest == null;
     }
 
     @Override
-    public String storeName() {
-        return contents.spec.name();
+    boolean hasLocalData() {
+        return shelf != null && shelf.exists();
     }
 
     @Override
-    public TopicPartition partition() {
-        return partition;
+    @Nullable
+    Checkpoint saved() {
+        return Checkpoint.decode(requireNonNull(shelf).checkpoint());
+    }
+
+    @Override
+    void resume(Checkpoint saved) {
+        tier.attach();
+        if (contents.timeline != null) {
+            contents.timeline.resume(saved);
+        }
+    }
+
+    @Override
+    void wipe() {
+        requireNonNull(shelf).wipe();
     }
 
     @Override
     public long resumeFrom(Bounds bounds) {
-        topicId = bounds.topicId();
-        tombstoneRetentionMs = bounds.tombstoneRetentionMs();
-        offset = bounds.start();
-        caughtUpMs = host.nowMs();
-        if (shelf != null && shelf.exists()) {
-            Checkpoint saved = saved(shelf);
-            String objection = saved == null
-                    ? "its first checkpoint was cut short"
-                    : saved.objection(bounds, host.nowMs(), host.config().exactlyOnce());
-            if (saved != null && objection == null) {
-                offset = saved.offset();
-                caughtUpMs = saved.caughtUpMs();
-                attach(saved);
-            } else {
-                LOG.info(
-                        "Task {} rebuilds the store \"{}\" from its changelog, since {}.",
-                        host.taskId(),
-                        storeName(),
-                        objection);
-                shelf.wipe();
-            }
-        }
+        long from = super.resumeFrom(bounds);
         attached = true;
-        return offset;
+        return from;
     }
 
     @Override
-    public void restore(List<ConsumerRecord<byte[], byte[]>> records, long position) {
-        Timeline timeline = contents.timeline;
+    void apply(List<ConsumerRecord<byte[], byte[]>> records) {
+        int shortest = contents.timeline == null || contents.versions != null ? 0 : contents.timeline.suffix;
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            byte[] key = record.key();
-            if (key == null) {
-                continue;
-            }
-            if (timeline == null) {
-                tier.restore(Contents.ONLY_SEGMENT, key, record.value(), record.timestamp());
-            } else if (key.length < Timeline.SUFFIX) {
+            if (record.key().length < shortest) {
                 throw new ProcessorStateException(
-                        ("The changelog %s has a key at offset %d that is no window's, so \"%s\" was another kind of"
-                                        + " store before. Give the store a new name.")
+                        "The changelog %s has a key at offset %d that is no window's, so \"%s\" was another kind of store before. Give the store a new name."
                                 .formatted(partition, record.offset(), storeName()));
-            } else if (timeline.readmit(Timeline.startOf(key), Timeline.sequenceOf(key))) {
-                tier.restore(timeline.segmentOf(Timeline.startOf(key)), key, record.value(), record.timestamp());
             }
-            count(key, record.value());
+            contents.restore(
+                    record.key(), contents.coding.packed(record.value(), record.headers()), record.timestamp());
+            count(record.key(), record.value());
         }
-        offset = position;
-        tier.settle();
+        contents.settle();
         afterRestore.run();
     }
 
+    @Override
     void start(Map<TopicPartition, Long> committedInput) {
+        super.start(committedInput);
         if (shelf != null && isOnlyCopy()) {
             shelf.resolvePending(label -> InputLabel.isReachedBy(label, committedInput));
-            Checkpoint saved = saved(shelf);
-            if (saved != null) {
-                attach(saved);
+            Checkpoint saved = saved();
+            if (saved != null && !fits(saved)) {
+                throw new ProcessorStateException(
+                        "The store \"%s\" in %s was another kind of store before, and has no changelog. Give it a new name, or delete the directory."
+                                .formatted(storeName(), host.directory()));
+            } else if (saved != null) {
+                resume(saved);
             }
         }
         attached = true;
-        running = true;
+        // A restored store reflects all input that is committed.
+        committedInput.forEach((input, next) -> contents.progress.reach(next > 0 ? input : null, next - 1));
+        contents.settle();
+        loggedTime = contents.timeline == null ? -1 : contents.timeline.time();
     }
 
     void log() {
-        if (isLogged() && tier.hasUncommittedWrites()) {
-            tier.forEachUncommitted(change -> {
-                host.log(partition, change.key(), change.value(), Math.max(0, change.timestamp()), InFlight.NO_HEADERS);
-                count(change.key(), change.value());
-            });
+        contents.evictSurplus();
+        if (!spec.isRestorable() || !contents.hasUncommittedWrites()) {
+            return;
+        }
+        if (contents.versions != null) {
+            contents.versions.writes().forEach(write -> send(write, InFlight.NO_HEADERS));
+        } else {
+            tier.journal().forEachChange(this::send);
+            logClock();
         }
     }
 
     /** Makes the only copy's changes durable, to count once these input offsets are committed. */
+    @Override
     void prepare(Map<TopicPartition, Long> input) {
-        if (shelf != null && isOnlyCopy() && tier.hasUncommittedWrites()) {
-            shelf.writePending(tier.freezeUncommitted(), note(Checkpoint.UNCLEAN), InputLabel.encode(input));
+        super.prepare(input);
+        if (shelf != null && isOnlyCopy() && contents.hasUncommittedWrites()) {
+            shelf.writePending(tier.freezeUncommitted(), note(false, contents.timeline), InputLabel.encode(input));
             pending = true;
         }
     }
 
+    @Override
     void committed(Map<TopicPartition, Long> changelogEnds) {
-        offset = changelogEnds.getOrDefault(partition, offset);
+        super.committed(changelogEnds);
         if (shelf != null && pending) {
             shelf.resolvePending(label -> true);
             pending = false;
         }
-        tier.settle();
+        spilled = false;
+        contents.settle();
     }
 
-    /**
-     * Freezes what the disk lacks, and gives the work of writing it, which any thread may do.
-     *
-     * @param committed false to mark the store unclean first
-     */
-    Runnable freeze(boolean committed) {
+    /** Sends the writes so far ahead of their commit, so that they can leave memory. They must have been emitted. */
+    void spill() {
+        spilled |= contents.hasUncommittedWrites()
+                || (contents.timeline != null && contents.timeline.time() != contents.timeline.committedTime());
+        log();
+        contents.forgetWrites();
+    }
+
+    /** Freezes what the disk lacks, and gives the work of writing it, which any thread may do. */
+    Runnable freeze() {
         Shelf target = shelf;
         if (target == null || !attached) {
             return () -> {};
         }
         Frozen frozen = tier.freeze();
-        unsavedBytes = 0;
-        caughtUpMs = running ? host.nowMs() : caughtUpMs;
-        byte[] note = note(committed && isLogged() ? offset : Checkpoint.UNCLEAN);
+        boolean clean = !spilled;
+        byte[] note = note(clean, contents.timeline);
         boolean needless = frozen.isEmpty() && offset == 0;
+        unsavedBytes = 0;
         return () -> {
-            if (!committed) {
+            if (!clean) {
+                // The mark has to be durable no later than the first write that it warns of.
                 target.write(Frozen.nothing(), note, false);
             }
             if (!needless || target.exists()) {
@@ -197,30 +205,36 @@ final class Ledger implements Changelog {
         }
     }
 
-    private void count(byte[] key, byte @Nullable [] value) {
-        unsavedBytes += 64 + key.length + (value == null ? 0 : value.length);
-    }
-
-    private void attach(Checkpoint saved) {
-        tier.attach();
-        if (contents.timeline != null) {
-            contents.timeline.readmit(saved.storeTime(), saved.sequence());
+    private void send(Stored change, Headers recordHeaders) {
+        byte[] held = change.value();
+        count(change.key(), held);
+        if (contents.timeline != null && contents.versions == null) {
+            loggedTime = Math.max(loggedTime, contents.timeline.timeOf(change.key()));
+        }
+        if (spec.logged()) {
+            boolean hasHeaders = contents.coding.hasHeaders;
+            Headers headers = hasHeaders || spec.definition().logsRecordHeaders() ? recordHeaders : InFlight.NO_HEADERS;
+            if (hasHeaders && held != null && !spec.definition().logsRecordHeaders()) {
+                headers = HeaderPrefix.headersOf(held);
+            }
+            host.log(partition, change.key(), contents.coding.payload(held), Math.max(0, change.timestamp()), headers);
         }
     }
 
-    private byte[] note(long vouchedOffset) {
+    /** A restore reads the clock off the keys, so a tombstone that moved it is logged also if it deleted nothing. */
+    private void logClock() {
         Timeline timeline = contents.timeline;
-        return new Checkpoint(
-                        topicId,
-                        vouchedOffset,
-                        caughtUpMs,
-                        timeline == null ? -1 : timeline.time(),
-                        timeline == null ? 0 : timeline.sequence())
-                .encode();
+        if (timeline != null && loggedTime < timeline.time()) {
+            tier.journal()
+                    .entries()
+                    .filter(entry -> timeline.timeOf(entry.key()) == timeline.time())
+                    .findFirst()
+                    .ifPresent(entry -> send(entry, InFlight.NO_HEADERS));
+            loggedTime = timeline.time();
+        }
     }
 
-    private static @Nullable Checkpoint saved(Shelf shelf) {
-        byte[] note = shelf.checkpoint();
-        return note == null ? null : Checkpoint.decode(note);
+    private void count(byte[] key, byte @Nullable [] value) {
+        unsavedBytes += 64 + key.length + (value == null ? 0 : value.length);
     }
 }

@@ -5,25 +5,31 @@ import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.WindowStoreIterator;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The local partitions of a queried store, looked up anew for each query. */
 final class Partitions<S> {
-    private final Supplier<List<StateStore>> stores;
+    final Supplier<List<StateStore>> stores;
+    private final UnaryOperator<S> isolate;
 
-    Partitions(Supplier<List<StateStore>> stores) {
+    Partitions(Supplier<List<StateStore>> stores, UnaryOperator<S> isolate) {
         this.stores = stores;
+        this.isolate = isolate;
     }
 
     @SuppressWarnings("unchecked")
     List<S> now() {
-        return (List<S>) stores.get();
+        List<S> partitions = new ArrayList<>((List<S>) stores.get());
+        partitions.replaceAll(isolate);
+        return partitions;
     }
 
     <T> @Nullable T first(Function<S, @Nullable T> lookUp) {

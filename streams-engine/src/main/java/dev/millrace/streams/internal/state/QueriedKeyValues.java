@@ -5,6 +5,7 @@ import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.ReadOnlyKeyValueStore;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class QueriedKeyValues<K, V> implements ReadOnlyKeyValueStore<K, V> {
     private final Partitions<ReadOnlyKeyValueStore<K, V>> partitions;
 
-    public QueriedKeyValues(Supplier<List<StateStore>> stores) {
-        this.partitions = new Partitions<>(stores);
+    public QueriedKeyValues(Supplier<List<StateStore>> stores, IsolationLevel level) {
+        this.partitions = new Partitions<>(stores, store -> store.readOnly(level));
     }
 
     @Override
@@ -46,5 +47,10 @@ public final class QueriedKeyValues<K, V> implements ReadOnlyKeyValueStore<K, V>
         return partitions.now().stream()
                 .mapToLong(ReadOnlyKeyValueStore::approximateNumEntries)
                 .sum();
+    }
+
+    @Override
+    public ReadOnlyKeyValueStore<K, V> readOnly(IsolationLevel level) {
+        return new QueriedKeyValues<>(partitions.stores, level);
     }
 }

@@ -8,14 +8,15 @@ import dev.millrace.streams.state.WindowStoreIterator;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** A window store as queries see it. Scans are ordered within each partition. */
 public final class QueriedWindows<K, V> implements ReadOnlyWindowStore<K, V> {
     private final Partitions<ReadOnlyWindowStore<K, V>> partitions;
 
-    public QueriedWindows(Supplier<List<StateStore>> stores) {
-        this.partitions = new Partitions<>(stores);
+    public QueriedWindows(Supplier<List<StateStore>> stores, IsolationLevel level) {
+        this.partitions = new Partitions<>(stores, store -> store.readOnly(level));
     }
 
     @Override
@@ -52,5 +53,10 @@ public final class QueriedWindows<K, V> implements ReadOnlyWindowStore<K, V> {
     @Override
     public KeyValueIterator<Windowed<K>, V> fetchAll(Instant from, Instant to) {
         return fetch(null, null, from, to);
+    }
+
+    @Override
+    public ReadOnlyWindowStore<K, V> readOnly(IsolationLevel level) {
+        return new QueriedWindows<>(partitions.stores, level);
     }
 }

@@ -1,45 +1,53 @@
 package dev.millrace.streams.internal.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.millrace.streams.errors.TopologyException;
+import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.StoreBuilder;
 import dev.millrace.streams.state.StoreSupplier;
+import dev.millrace.streams.state.Stores;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
 
-/** The builder that {@code Stores} makes. The planner reads its serdes, and fills the gaps. */
+/** The builder that {@code Stores} makes, or a user's builder in its shape. The planner reads its serdes, and fills the gaps. */
 public final class StoreDefinition<T extends StateStore> implements StoreBuilder<T> {
+    private final StoreSupplier<?> supplier;
     private final Storage storage;
+    private final DslStoreFormat format;
     private final @Nullable Serde<?> keySerde;
     private final @Nullable Serde<?> valueSerde;
-    private final Function<Storage, T> view;
+    private @Nullable StoreBuilder<?> users;
+    private boolean bare;
     private boolean cached;
     private boolean logged = true;
+    private boolean logsRecordHeaders;
     private Map<String, String> logConfig = Map.of();
 
+    /** The caller pairs the supplier's kind and the format with the type that they give. */
     public StoreDefinition(
             StoreSupplier<?> supplier,
+            DslStoreFormat format,
             @Nullable Serde<?> keySerde,
-            @Nullable Serde<?> valueSerde,
-            Function<Storage, T> view) {
-        if (!(requireNonNull(supplier, "supplier") instanceof Storage ours)) {
-            throw foreign(supplier.name(), supplier);
-        }
-        this.storage = ours;
+            @Nullable Serde<?> valueSerde) {
+        this.storage = Storage.of(supplier);
+        this.supplier = supplier;
+        this.format = format;
         this.keySerde = keySerde;
         this.valueSerde = valueSerde;
-        this.view = view;
     }
 
     public static StoreDefinition<?> of(StoreBuilder<?> builder) {
         if (requireNonNull(builder, "storeBuilder") instanceof StoreDefinition<?> ours) {
             return ours;
         }
-        throw foreign(builder.name(), builder);
+        StoreDefinition<?> shape = new StoreDefinition<>(
+                Stores.inMemoryKeyValueStore(builder.name()), DslStoreFormat.PLAIN, Serdes.Bytes(), Serdes.ByteArray());
+        shape.users = builder;
+        return shape;
     }
 
     public @Nullable Serde<?> keySerde() {
@@ -50,17 +58,23 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
         return valueSerde;
     }
 
-    Storage storage() {
-        return storage;
+    public boolean isVersioned() {
+        return storage instanceof Storage.OfVersions;
     }
 
-    boolean isCached() {
-        return cached;
+    /** Makes each changelog record carry the headers that were given to its write, as those of joins do. */
+    public StoreDefinition<T> withRecordHeaders() {
+        logsRecordHeaders = true;
+        return this;
     }
 
     @Override
     public StoreBuilder<T> withCachingEnabled() {
-        cached = true;
+        if (isVersioned()) {
+            throw new IllegalStateException(
+                    "The store \"%s\" is versioned, so it cannot be cached. Leave caching off.".formatted(name()));
+        }
+        cached = !retainsDuplicates();
         return this;
     }
 
@@ -85,18 +99,19 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     }
 
     @Override
+    @SuppressWarnings("unchecked")
     public T build() {
-        return view.apply(storage);
+        return (T) (users != null ? users.build() : Views.create(this, format));
     }
 
     @Override
     public Map<String, String> logConfig() {
-        return logConfig;
+        return users != null ? requireNonNullElse(users.logConfig(), Map.of()) : logConfig;
     }
 
     @Override
     public boolean loggingEnabled() {
-        return logged;
+        return users != null ? users.loggingEnabled() : logged;
     }
 
     @Override
@@ -104,9 +119,45 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
         return storage.name();
     }
 
-    private static TopologyException foreign(String store, Object source) {
-        return new TopologyException(
-                "The store \"%s\" comes from %s, but Millrace runs only the stores that Stores makes. Use one of those."
-                        .formatted(store, source.getClass().getName()));
+    StoreDefinition<T> asBare() {
+        bare = true;
+        logged = false;
+        return this;
+    }
+
+    /** Whether it is what a built-in supplier's {@code get} gives. */
+    boolean isBare() {
+        return bare;
+    }
+
+    /** Whether {@link #build} runs the user's code. */
+    boolean isUsers() {
+        return users != null;
+    }
+
+    /** Null if it is a built-in one. */
+    @Nullable
+    StoreSupplier<?> usersSupplier() {
+        return supplier instanceof Storage || supplier instanceof Marked ? null : supplier;
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    DslStoreFormat format() {
+        return format;
+    }
+
+    boolean isCached() {
+        return cached;
+    }
+
+    boolean logsRecordHeaders() {
+        return logsRecordHeaders;
+    }
+
+    boolean retainsDuplicates() {
+        return storage instanceof Storage.OfWindows windows && windows.retainDuplicates();
     }
 }

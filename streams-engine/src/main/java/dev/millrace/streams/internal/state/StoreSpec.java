@@ -10,8 +10,10 @@ import org.apache.kafka.common.config.TopicConfig;
 /**
  * A store as the plan has settled it.
  *
- * @param changelogTopic also where logging is off, since serdes are given this name
  * @param cached whether a table's updates wait for the commit
+ * @param changelogTopic also where logging is off, since serdes are given this name
+ * @param logged whether it writes that topic
+ * @param restoresFromInput whether that topic is an input of the task, which is replayed and never written
  */
 public record StoreSpec(
         StoreDefinition<?> definition,
@@ -19,22 +21,32 @@ public record StoreSpec(
         Codec<Object> value,
         boolean cached,
         String changelogTopic,
-        Map<String, String> changelogConfig) {
+        Map<String, String> changelogConfig,
+        boolean logged,
+        boolean restoresFromInput) {
+    private static final long COMPACTION_MARGIN_MS = 86_400_000;
+
     public static StoreSpec of(
             StoreDefinition<?> definition, Codec<Object> key, Codec<Object> value, StreamsConfig config) {
+        Storage storage = definition.storage();
+        long retentionMs = storage instanceof Storage.OfWindows windows
+                ? windows.retentionPeriod()
+                : storage instanceof Storage.OfSessions sessions ? sessions.retentionPeriod() : -1;
         Map<String, String> settings = new HashMap<>();
         settings.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "CreateTime");
-        settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
-        Storage.OfWindows windows = definition.storage() instanceof Storage.OfWindows found ? found : null;
-        if (windows != null) {
-            settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, windows.retainDuplicates() ? "delete" : "compact,delete");
-        }
+        settings.put(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                retentionMs < 0 ? "compact" : definition.retainsDuplicates() ? "delete" : "compact,delete");
         config.originalsWithPrefix(StreamsConfig.TOPIC_PREFIX)
                 .forEach((name, given) -> settings.put(name, given.toString()));
-        if (windows != null) {
+        if (retentionMs >= 0) {
             long margin = config.getLong(StreamsConfig.WINDOW_STORE_CHANGE_LOG_ADDITIONAL_RETENTION_MS_CONFIG);
+            settings.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(Durations.sum(retentionMs, margin)));
+        }
+        if (storage instanceof Storage.OfVersions versions) {
             settings.put(
-                    TopicConfig.RETENTION_MS_CONFIG, Long.toString(Durations.sum(windows.retentionPeriod(), margin)));
+                    TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
+                    Long.toString(Durations.sum(versions.historyRetentionMs(), COMPACTION_MARGIN_MS)));
         }
         settings.putAll(definition.logConfig());
         boolean cached = definition.isCached() && config.getLong(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG) > 0;
@@ -44,14 +56,26 @@ public record StoreSpec(
                 value,
                 cached,
                 config.applicationId() + "-" + definition.name() + "-changelog",
-                Map.copyOf(settings));
+                Map.copyOf(settings),
+                definition.loggingEnabled(),
+                false);
+    }
+
+    /** The same store with no changelog of its own, restored from an input that it mirrors. */
+    public StoreSpec restoredFrom(String inputTopic) {
+        return new StoreSpec(definition, key, value, cached, inputTopic, Map.of(), false, true);
+    }
+
+    StoreSpec unlogged() {
+        return new StoreSpec(definition, key, value, cached, changelogTopic, Map.of(), false, false);
     }
 
     public String name() {
         return definition.name();
     }
 
-    public boolean logged() {
-        return definition.loggingEnabled();
+    /** Whether some topic holds all of it. */
+    boolean isRestorable() {
+        return restoresFromInput || logged;
     }
 }

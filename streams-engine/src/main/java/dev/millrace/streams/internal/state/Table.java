@@ -1,29 +1,28 @@
 package dev.millrace.streams.internal.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.Step;
-import dev.millrace.streams.internal.core.TimeWindow;
-import dev.millrace.streams.internal.tier.Stored;
+import dev.millrace.streams.internal.tier.Cell;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.processor.StateStore;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** A store as the DSL's operators use it: a key is serialized once for reading and writing, and each write is emitted. */
+/** A store as the DSL's operators use it: a key is serialized and looked up once for reading and writing, and each write is emitted. */
 public final class Table<K, V> {
     private final Contents contents;
+    private final Coding coding;
     private @Nullable Step<Object, Change<Object>> atOnce;
     private boolean withOldValues;
 
     public Table(StateStore store) {
-        this.contents = ((View<?>) store).contents();
+        this.contents = Views.contentsOf(store);
+        this.coding = contents.coding;
     }
 
     /**
      * Sends every change to the step: at the commit if the store is cached, a processor's writes included, and otherwise
-     * as it is set. A window store's keys arrive as {@link Windowed}.
+     * as it is set. The keys of window and session stores arrive as {@link Windowed}.
      */
     @SuppressWarnings("unchecked")
     public void emitTo(Step<?, ? extends Change<?>> downstream, boolean withOldValues) {
@@ -36,75 +35,89 @@ public final class Table<K, V> {
     }
 
     public byte[] serialize(K key) {
-        return contents.keyBytes(key);
+        return coding.keyBytes(key);
     }
 
+    /** The key's row. In a versioned store that is its newest version. */
     public Row row(K key) {
         return new Row(key, Contents.ONLY_SEGMENT, serialize(key));
     }
 
     /** The key's row in one window, given what {@link #serialize} made of it; null if the window has expired. */
     public @Nullable Row row(K key, byte[] serialized, long start) {
-        Timeline timeline = requireNonNull(contents.timeline);
-        if (!timeline.admit(start)) {
-            return null;
-        }
-        Object emitted =
-                atOnce == null ? key : new Windowed<>(key, TimeWindow.ofSize(start, timeline.storage.windowSize()));
-        return new Row(emitted, timeline.segmentOf(start), Timeline.keyOf(serialized, start, 0));
+        return contents.timeline().admit(start) ? timedRow(key, serialized, start, 0) : null;
     }
 
     /** The start of the newest window that was ever written, or -1. It outlives a restart. */
     public long newestWindowStart() {
-        return requireNonNull(contents.timeline).time();
+        return contents.timeline().time();
+    }
+
+    Row timedRow(K key, byte[] serialized, long time, long tiebreak) {
+        Timeline timeline = contents.timeline();
+        byte[] bytes = timeline.keyOf(serialized, time, tiebreak);
+        return new Row(
+                atOnce == null ? key : new Windowed<>(key, timeline.windowOf(bytes)), timeline.segmentOf(time), bytes);
     }
 
     /** One key, for one record. */
-    public final class Row {
+    public final class Row extends Cell {
         private final Object key;
-        private final long segment;
-        private final byte[] bytes;
         private boolean read;
         private @Nullable Object value;
-        private long timestamp = -1;
 
         private Row(Object key, long segment, byte[] bytes) {
+            super(segment, bytes);
             this.key = key;
-            this.segment = segment;
-            this.bytes = bytes;
         }
 
         /** Null if the key is absent. */
         @SuppressWarnings("unchecked")
         public @Nullable V value() {
             if (!read) {
-                read = true;
-                Stored stored = contents.tier.get(segment, bytes);
-                if (stored != null) {
-                    value = contents.value(stored.value());
-                    timestamp = stored.timestamp();
-                }
+                contents.read(contents.entries, this);
+                assume((V) coding.value(valueBytes()));
             }
             return (V) value;
         }
 
         /** The timestamp of what {@link #value} gave, or -1. */
         public long timestamp() {
-            return timestamp;
+            return contents.timestampShown(storedAt());
         }
 
-        /** Writes the value, or deletes for null, in which case the changelog and the cache keep the record's time. */
-        public void set(@Nullable V newValue, long newTimestamp, long recordTimestamp, Headers headers) {
-            Object old = atOnce != null && withOldValues ? value() : null;
-            contents.put(
-                    segment,
-                    bytes,
-                    contents.valueBytes(newValue),
-                    newValue == null ? recordTimestamp : newTimestamp,
+        /**
+         * Writes the value, or deletes for null, in which case the changelog and the cache keep the record's time.
+         *
+         * @return what {@code VersionedKeyValueStore.put} would: -1 unless the store is versioned and has a later version
+         *     or refuses this one. A refused write is not emitted.
+         */
+        public long set(@Nullable V newValue, long newTimestamp, long recordTimestamp, Headers headers) {
+            return write(
+                    newValue,
+                    newValue == null && contents.versions == null ? recordTimestamp : newTimestamp,
+                    newTimestamp,
                     headers);
-            if (atOnce != null) {
-                atOnce.accept(key, new Change<>(newValue, old), newTimestamp, headers);
+        }
+
+        /** Spares the read, for a caller that knows the value. */
+        void assume(@Nullable V known) {
+            read = true;
+            value = known;
+        }
+
+        long write(@Nullable V newValue, long storedTimestamp, long emittedTimestamp, Headers headers) {
+            Object old = atOnce != null && withOldValues ? value() : null;
+            long validTo = Versions.NEWEST;
+            if (contents.versions == null) {
+                contents.put(this, coding.valueBytes(newValue), storedTimestamp, headers);
+            } else {
+                validTo = contents.versions.put(keyBytes(), coding.valueBytes(newValue), storedTimestamp);
             }
+            if (atOnce != null && validTo != Versions.TOO_OLD) {
+                atOnce.accept(key, new Change<>(newValue, old, validTo != Versions.NEWEST), emittedTimestamp, headers);
+            }
+            return validTo;
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.state;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.StreamsConfig;
@@ -7,9 +8,10 @@ import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.tier.Disk;
 import dev.millrace.streams.internal.tier.Shelf;
-import dev.millrace.streams.internal.tier.Tier;
 import dev.millrace.streams.internal.tier.Usage;
 import dev.millrace.streams.processor.StateStore;
+import dev.millrace.streams.state.RocksDBConfigSetter;
+import dev.millrace.streams.state.StoreSupplier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * All stores of one task. Its life: replay the {@link #changelogs}, {@link #start}, then any number of commits, each
@@ -30,66 +35,52 @@ public final class TaskState {
     private static final long CHECKPOINT_BYTES = 256 << 20;
 
     private static final long CHECKPOINT_MS = 600_000;
-    private static final long SMALLEST_SPILL = 64 << 10;
 
-    private final WorkerState worker;
-    private final StateHost host;
-    private final Usage usage;
+    final WorkerState worker;
+    final StateHost host;
+    final Usage usage;
     private final Disk disk;
     private final List<Ledger> ledgers = new ArrayList<>();
-    private final Map<String, StateStore> stores = new LinkedHashMap<>();
+    private final List<Guest> guests = new ArrayList<>();
+    private final Map<String, Supplier<StateStore>> stores = new LinkedHashMap<>();
     private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
     private long checkpointedMs;
     private boolean changedSinceCheckpoint;
-    private boolean spilling;
-
-    /** Whether uncommitted writes have left the journal, for the changelog and the disk. */
-    private boolean spilled;
-
+    private boolean restoredSinceCheckpoint;
     private boolean markedUnclean;
 
-    TaskState(List<StoreSpec> specs, StateHost host, WorkerState worker, Usage usage) {
+    TaskState(StateHost host, WorkerState worker, Usage usage) {
         this.worker = worker;
         this.host = host;
         this.usage = usage;
         this.disk = new Disk(host.directory(), host.config().getLong(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG));
         this.checkpointedMs = host.nowMs();
-        for (StoreSpec spec : specs) {
-            Shelf shelf = spec.definition().storage().persistent() ? disk.shelf(spec.name()) : null;
-            Contents contents = new Contents(spec, host, new Tier(spec.name(), shelf, usage), this::afterWrite);
-            View<?> view = (View<?>) spec.definition().build();
-            view.open(contents);
-            stores.put(spec.name(), view);
-            ledgers.add(new Ledger(contents, shelf, this::afterRestore));
-        }
-        disk.openExisting(ledgers.stream().noneMatch(Ledger::isOnlyCopy));
     }
 
-    /** The stores that processors and queries use, by name. */
+    /** The stores that processors and queries use, by name. Ask once the restore is over, since it may replace one. */
     public Map<String, StateStore> stores() {
-        return Collections.unmodifiableMap(stores);
+        Map<String, StateStore> byName = new LinkedHashMap<>();
+        stores.forEach((name, store) -> byName.put(name, store.get()));
+        return Collections.unmodifiableMap(byName);
     }
 
     public List<Changelog> changelogs() {
-        return ledgers.stream()
-                .filter(Ledger::isLogged)
-                .map(Changelog.class::cast)
-                .toList();
+        return keepers().filter(Keeper::restores).map(Changelog.class::cast).toList();
     }
 
     /** The restore is over. The group's committed input offsets decide whether an unlogged store's last batch counts. */
     public void start(Map<TopicPartition, Long> committedInput) {
-        ledgers.forEach(ledger -> ledger.start(committedInput));
+        keepers().forEach(keeper -> keeper.start(committedInput));
         renewAllowance();
     }
 
     public boolean hasUncommittedWrites() {
         for (Ledger ledger : ledgers) {
-            if (ledger.contents.tier.hasUncommittedWrites()) {
+            if (ledger.hasUncommittedWrites()) {
                 return true;
             }
         }
-        return spilled;
+        return false;
     }
 
     /** Lets cached tables emit, upstream first, until none has anything left. */
@@ -111,8 +102,8 @@ public final class TaskState {
     public void prepare(Map<TopicPartition, Long> input) {
         if (ledgers.stream().anyMatch(Ledger::isOnlyCopy)) {
             awaitWrites();
-            ledgers.forEach(ledger -> ledger.prepare(input));
         }
+        keepers().forEach(keeper -> keeper.prepare(input));
     }
 
     /**
@@ -122,10 +113,7 @@ public final class TaskState {
      */
     public void committed(Map<TopicPartition, Long> changelogEnds) {
         changedSinceCheckpoint |= hasUncommittedWrites();
-        for (Ledger ledger : ledgers) {
-            ledger.committed(changelogEnds);
-        }
-        spilled = false;
+        keepers().forEach(keeper -> keeper.committed(changelogEnds));
         tidy();
         renewAllowance();
     }
@@ -141,6 +129,7 @@ public final class TaskState {
     public void close() {
         try {
             checkpoint();
+            guests.forEach(guest -> guest.checkpoint(true));
             awaitWrites();
             ledgers.forEach(Ledger::flush);
         } finally {
@@ -150,10 +139,76 @@ public final class TaskState {
 
     /** Closes, and drops whatever no checkpoint holds. It never throws. */
     public void abandon() {
-        ledgers.forEach(ledger -> ledger.contents.tier.close());
+        ledgers.forEach(ledger -> ledger.contents.close());
+        guests.forEach(guest -> Utils.closeQuietly(guest::close, "the store " + guest.storeName()));
         writing.exceptionally(reportedElsewhere -> null).join();
         disk.close();
         worker.closed(this);
+    }
+
+    void add(StoreSpec spec) {
+        StoreDefinition<?> definition = spec.definition();
+        StateStore built = requireNonNull(definition.build(), "A store's builder gave null.");
+        if (definition.isUsers()) {
+            Guest guest = new Guest(spec, built, definition::build, this);
+            stores.put(spec.name(), guest::store);
+            admit(guest);
+        } else {
+            stores.put(spec.name(), () -> built);
+            add(spec, (View<?>) built, true);
+        }
+    }
+
+    /**
+     * Opens a built-in view.
+     *
+     * @param hasDirectory false to keep it in memory, whatever its supplier says
+     */
+    void add(StoreSpec spec, View<?> view, boolean hasDirectory) {
+        Storage storage = spec.definition().storage();
+        StoreSupplier<?> supplier = spec.definition().usersSupplier();
+        StateStore supplied = supplier == null ? null : requireNonNull(supplier.get(), "A store's supplier gave null.");
+        Guest guest = null;
+        if (supplied instanceof View<?> ours && ours.definition.isBare()) {
+            // The supplier only hands on a built-in store.
+            storage = ours.definition.storage();
+        } else if (supplier != null && supplied != null) {
+            guest = new Guest(spec, supplied, supplier::get, this);
+            admit(guest);
+        }
+        Shelf shelf = storage.persistent() && hasDirectory ? shelfFor(spec) : null;
+        Contents contents = new Contents(spec, storage, shelf, guest, this);
+        if (guest != null) {
+            guest.supplied = contents.supplied;
+        }
+        view.open(contents);
+        ledgers.add(new Ledger(contents, shelf, this::afterRestore));
+    }
+
+    /** Opens what an earlier run left, once all stores are added. */
+    void openDisk() {
+        if (ledgers.stream().anyMatch(Ledger::hasShelf)) {
+            disk.openExisting(ledgers.stream().noneMatch(Ledger::isOnlyCopy));
+        }
+    }
+
+    boolean restoresBuiltIn(String name) {
+        return ledgers.stream()
+                .anyMatch(ledger -> ledger.restores() && ledger.storeName().equals(name));
+    }
+
+    /** What takes the changelog of a task with one store. */
+    Changelog onlyRestorer() {
+        return guests.isEmpty() ? ledgers.get(0) : guests.get(0);
+    }
+
+    /** Makes what was restored durable, as a commit does for what was written. */
+    void saveRestored() {
+        if (restoredSinceCheckpoint) {
+            checkpointAnyway();
+            awaitWrites();
+            ledgers.forEach(Ledger::flush);
+        }
     }
 
     long bytes() {
@@ -168,11 +223,12 @@ public final class TaskState {
         awaitWrites();
         long maxAgeMs = Math.min(
                 CHECKPOINT_MS,
-                ledgers.stream().mapToLong(Ledger::tombstoneRetentionMs).min().orElse(Long.MAX_VALUE) / 4);
+                keepers().mapToLong(Keeper::tombstoneRetentionMs).min().orElse(Long.MAX_VALUE) / 4);
         if (markedUnclean
                 || nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs)
                 || ledgers.stream().mapToLong(Ledger::unsavedBytes).sum() >= CHECKPOINT_BYTES) {
             checkpointAnyway();
+            guests.forEach(guest -> guest.checkpoint(false));
             checkpointedMs = nowMs;
         }
     }
@@ -185,9 +241,54 @@ public final class TaskState {
         renewAllowance();
     }
 
+    /**
+     * One step has written more than the budget, so writes go to the changelog and the disk ahead of the commit. Only the
+     * store that was just written emits: another's updates could enter a processor that is in the middle of a record.
+     */
+    void spill(Contents written) {
+        InFlight record = host.inFlight();
+        InFlight interrupted = record.copy();
+        try {
+            written.emit();
+        } finally {
+            record.set(interrupted);
+        }
+        host.awaitSends();
+        List<Ledger> free = ledgers.stream()
+                .filter(ledger -> !ledger.isOnlyCopy() && !ledger.contents.owesUpdates())
+                .toList();
+        markedUnclean = true;
+        changedSinceCheckpoint = true;
+        for (Ledger ledger : free) {
+            ledger.spill();
+            writeLater(ledger.freeze());
+        }
+        awaitWrites();
+        free.forEach(ledger -> ledger.contents.tier.evict());
+        renewAllowance();
+    }
+
+    private void admit(Guest guest) {
+        guests.add(guest);
+        guest.open();
+    }
+
+    private Shelf shelfFor(StoreSpec spec) {
+        RocksDBConfigSetter setter = StateSettings.newConfigSetter(host.config());
+        if (setter != null) {
+            disk.tune(spec.name(), setter, StateSettings.all(host.config()));
+        }
+        return disk.shelf(spec.name(), spec.definition().isVersioned());
+    }
+
+    private Stream<Keeper> keepers() {
+        return Stream.concat(ledgers.stream(), guests.stream());
+    }
+
     private void checkpointAnyway() {
-        ledgers.forEach(ledger -> writeLater(ledger.freeze(true)));
+        ledgers.forEach(ledger -> writeLater(ledger.freeze()));
         changedSinceCheckpoint = false;
+        restoredSinceCheckpoint = false;
         markedUnclean = false;
     }
 
@@ -201,44 +302,13 @@ public final class TaskState {
 
     private void afterRestore() {
         changedSinceCheckpoint = true;
+        restoredSinceCheckpoint = true;
         tidy();
         worker.relieve();
     }
 
-    private void afterWrite() {
-        if (usage.isOverLimit() && !spilling) {
-            spill();
-        }
-    }
-
-    /** One step has written more than the budget, so its writes go to the changelog and the disk ahead of the commit. */
-    private void spill() {
-        InFlight record = host.inFlight();
-        InFlight interrupted = record.copy();
-        spilling = true;
-        try {
-            emit();
-        } finally {
-            spilling = false;
-            record.set(interrupted);
-        }
-        host.awaitSends();
-        log();
-        spilled = true;
-        markedUnclean = true;
-        List<Ledger> replaceable =
-                ledgers.stream().filter(ledger -> !ledger.isOnlyCopy()).toList();
-        for (Ledger ledger : replaceable) {
-            ledger.contents.tier.forgetWrites();
-            writeLater(ledger.freeze(false));
-        }
-        awaitWrites();
-        replaceable.forEach(ledger -> ledger.contents.tier.evict());
-        renewAllowance();
-    }
-
     private void renewAllowance() {
-        usage.allow(Math.max(SMALLEST_SPILL, worker.share()));
+        usage.allow(worker.allowance());
     }
 
     private void writeLater(Runnable write) {

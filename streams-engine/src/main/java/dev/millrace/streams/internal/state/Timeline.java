@@ -1,58 +1,146 @@
 package dev.millrace.streams.internal.state;
 
+import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.core.SessionWindow;
+import dev.millrace.streams.internal.core.TimeWindow;
+import dev.millrace.streams.internal.tier.Cell;
 import dev.millrace.streams.internal.tier.Tier;
+import dev.millrace.streams.kstream.Window;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A window store's key layout and clock. A key is the user's key, the window's start and a sequence number, as in the
- * changelog. The task's thread moves the clock, and any thread may read it.
+ * The key layout and clock of a store whose entries expire. A key is the user's key, a time and a tiebreak, as in the
+ * changelog: a window's start and a sequence number, or the end and the start of a session or a past version.
+ *
+ * <p>The task's thread moves the clock, and any thread may read it.
  */
 final class Timeline {
-    static final int SUFFIX = Long.BYTES + Integer.BYTES;
-
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final long NO_SIZE = -1;
 
-    final Storage.OfWindows storage;
-    private final long segmentMs;
+    /** The bytes that follow the user's key. */
+    final int suffix;
+
+    private final long retentionMs;
+    private final long windowSize;
+    private final boolean duplicates;
     private final Tier tier;
+    private long segmentMs;
 
-    /** The highest window start that was written. */
+    /** The highest time that was written. */
     private volatile long time = -1;
+
+    private volatile long committedTime = -1;
 
     /** The highest that was given to a duplicate. */
     private int sequence;
 
-    Timeline(Storage.OfWindows storage, Tier tier) {
-        this.storage = storage;
-        this.segmentMs = storage.segmentIntervalMs();
+    private Timeline(long retentionMs, long windowSize, boolean duplicates, Tier tier) {
+        this.suffix = Long.BYTES + (windowSize == NO_SIZE ? Long.BYTES : Integer.BYTES);
+        this.retentionMs = retentionMs;
+        this.windowSize = windowSize;
+        this.duplicates = duplicates;
+        this.segmentMs = Storage.segmentMs(retentionMs);
         this.tier = tier;
     }
 
-    static byte[] keyOf(byte[] userKey, long start, int sequence) {
-        byte[] key = Arrays.copyOf(userKey, userKey.length + SUFFIX);
-        LONG.set(key, userKey.length, start);
-        INT.set(key, userKey.length + Long.BYTES, sequence);
+    /**
+     * Null for a key-value store.
+     *
+     * @param expires false where a user's store beneath decides that
+     */
+    static @Nullable Timeline of(Storage storage, boolean expires, Tier tier) {
+        long forever = expires ? 0 : Long.MAX_VALUE;
+        if (storage instanceof Storage.OfWindows windows) {
+            return new Timeline(
+                    Math.max(forever, windows.retentionPeriod()),
+                    windows.windowSize(),
+                    windows.retainDuplicates(),
+                    tier);
+        } else if (storage instanceof Storage.OfSessions sessions) {
+            return new Timeline(Math.max(forever, sessions.retentionPeriod()), NO_SIZE, false, tier);
+        } else if (storage instanceof Storage.OfVersions versions) {
+            return new Timeline(Math.max(forever, versions.historyRetentionMs()), NO_SIZE, false, tier);
+        }
+        return null;
+    }
+
+    /** Whether keys have an end and a start, rather than a start and a sequence number. */
+    boolean hasEnds() {
+        return windowSize == NO_SIZE;
+    }
+
+    boolean retainsDuplicates() {
+        return duplicates;
+    }
+
+    byte[] keyOf(byte[] userKey, long at, long tiebreak) {
+        byte[] key = Arrays.copyOf(userKey, userKey.length + suffix);
+        LONG.set(key, userKey.length, at);
+        if (hasEnds()) {
+            LONG.set(key, userKey.length + Long.BYTES, tiebreak);
+        } else {
+            INT.set(key, userKey.length + Long.BYTES, (int) tiebreak);
+        }
         return key;
     }
 
-    static byte[] userKeyOf(byte[] key) {
-        return Arrays.copyOf(key, key.length - SUFFIX);
+    Cell cellOf(byte[] userKey, long at, long tiebreak) {
+        return new Cell(segmentOf(at), keyOf(userKey, at, tiebreak));
     }
 
-    static long startOf(byte[] key) {
-        return (long) LONG.get(key, key.length - SUFFIX);
+    Cell cellOf(byte[] key) {
+        return new Cell(segmentOf(timeOf(key)), key);
     }
 
-    static int sequenceOf(byte[] key) {
-        return (int) INT.get(key, key.length - Integer.BYTES);
+    byte[] userKeyOf(byte[] key) {
+        return Arrays.copyOf(key, key.length - suffix);
+    }
+
+    long timeOf(byte[] key) {
+        return (long) LONG.get(key, key.length - suffix);
+    }
+
+    long tiebreakOf(byte[] key) {
+        return hasEnds()
+                ? (long) LONG.get(key, key.length - Long.BYTES)
+                : (int) INT.get(key, key.length - Integer.BYTES);
+    }
+
+    long startOf(byte[] key) {
+        return hasEnds() ? tiebreakOf(key) : timeOf(key);
+    }
+
+    long endOf(byte[] key) {
+        return hasEnds() ? timeOf(key) : Durations.sum(timeOf(key), windowSize);
+    }
+
+    Window windowOf(byte[] key) {
+        return hasEnds() ? new SessionWindow(startOf(key), endOf(key)) : new TimeWindow(startOf(key), endOf(key));
+    }
+
+    /** Orders keys by time, then by the user's key, then by the tiebreak. */
+    int compareByTime(byte[] a, byte[] b) {
+        int order = Long.compare(timeOf(a), timeOf(b));
+        order = order != 0 ? order : Arrays.compareUnsigned(a, 0, a.length - suffix, b, 0, b.length - suffix);
+        return order != 0 ? order : Long.compare(tiebreakOf(a), tiebreakOf(b));
     }
 
     long time() {
         return time;
+    }
+
+    long committedTime() {
+        return committedTime;
+    }
+
+    void committed() {
+        committedTime = time;
     }
 
     int sequence() {
@@ -60,31 +148,48 @@ final class Timeline {
     }
 
     int nextSequence() {
-        sequence = storage.retainDuplicates() ? (sequence + 1) & Integer.MAX_VALUE : 0;
+        sequence = duplicates ? (sequence + 1) & Integer.MAX_VALUE : 0;
         return sequence;
     }
 
-    long segmentOf(long start) {
-        return start / segmentMs;
+    long segmentMs() {
+        return segmentMs;
     }
 
-    /** The start of the oldest window that has not expired. */
-    long oldestStart() {
-        return time < 0 ? 0 : Math.max(0, time - storage.retentionPeriod() + 1);
+    long segmentOf(long at) {
+        return at / segmentMs;
     }
 
-    /** Moves the clock up to a window that is about to be written, and says whether that window is still kept. */
-    boolean admit(long start) {
-        if (start > time) {
-            time = start;
-            tier.expireBelow(segmentOf(oldestStart()));
+    /** The oldest time that reads show when the clock stands at {@code now}. */
+    long oldestShown(long now) {
+        return now < 0 ? 0 : Math.max(0, now - retentionMs + 1);
+    }
+
+    /** The oldest time that is kept. It is one before what is shown, since a session that ends then can still grow. */
+    long oldestKept() {
+        return time < 0 ? 0 : Math.max(0, time - retentionMs);
+    }
+
+    /** Moves the clock up to an entry that is about to be written, and says whether reads would show that entry. */
+    boolean admit(long at) {
+        if (at > time) {
+            time = at;
+            tier.expireBelow(segmentOf(oldestKept()));
         }
-        return start >= oldestStart();
+        return at >= oldestShown(time);
     }
 
-    /** As {@link #admit}, for what a checkpoint or a changelog held. */
-    boolean readmit(long start, int usedSequence) {
-        sequence = Math.max(sequence, usedSequence);
-        return admit(start);
+    /** Takes note of a changelog's key, and says whether its entry is kept. */
+    boolean readmit(byte[] key) {
+        sequence = duplicates ? Math.max(sequence, (int) tiebreakOf(key)) : 0;
+        admit(timeOf(key));
+        return timeOf(key) >= oldestKept();
+    }
+
+    /** Goes on from a checkpoint. Its segments keep their length, also if the retention has changed since. */
+    void resume(Checkpoint saved) {
+        segmentMs = saved.segmentMs();
+        sequence = saved.sequence();
+        admit(saved.storeTime());
     }
 }

@@ -3,6 +3,8 @@ package dev.millrace.streams.internal.state;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.tier.Disk;
 import dev.millrace.streams.internal.tier.Usage;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** The state of all tasks of one worker, which has an equal share of the process's heap budget. */
 public final class WorkerState implements AutoCloseable {
@@ -19,20 +22,43 @@ public final class WorkerState implements AutoCloseable {
 
     private static final AtomicInteger WORKERS = new AtomicInteger();
 
+    private static final long SMALLEST_ALLOWANCE = 64 << 10;
+
     private final long budget;
     private final Usage usage = new Usage(null);
     private final List<TaskState> tasks = new ArrayList<>();
-    private boolean closed;
+    private boolean counted;
 
     public WorkerState(StreamsConfig config) {
+        this(config, true);
+    }
+
+    private WorkerState(StreamsConfig config, boolean counted) {
+        this.counted = counted;
         this.budget = requireNonNullElse(
                 config.getLong(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG),
                 Runtime.getRuntime().maxMemory() / 4);
-        WORKERS.incrementAndGet();
+        WORKERS.addAndGet(counted ? 1 : 0);
+    }
+
+    /** For a store outside any worker. It may never be closed, so it takes nothing from the others' shares. */
+    static WorkerState apart(StreamsConfig config) {
+        return new WorkerState(config, false);
     }
 
     public TaskState open(List<StoreSpec> stores, StateHost host) {
-        TaskState task = new TaskState(stores, host, this, new Usage(usage));
+        return open(host, task -> stores.forEach(task::add));
+    }
+
+    TaskState open(StateHost host, Consumer<TaskState> addStores) {
+        TaskState task = new TaskState(host, this, new Usage(usage));
+        try {
+            addStores.accept(task);
+            task.openDisk();
+        } catch (RuntimeException e) {
+            task.abandon();
+            throw e;
+        }
         tasks.add(task);
         return task;
     }
@@ -73,14 +99,35 @@ public final class WorkerState implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
+        if (counted) {
+            counted = false;
             WORKERS.decrementAndGet();
         }
     }
 
-    long share() {
+    /** The heap that the stores use now. Any thread may ask. */
+    public long bytes() {
+        return usage.bytes();
+    }
+
+    /** The memory that RocksDB uses in this process, outside the heap; zero until it is first needed. */
+    public static long nativeBytes() {
+        return Disk.nativeBytes();
+    }
+
+    /** The budget for that; zero until RocksDB is first needed. */
+    public static long nativeBudget() {
+        return Disk.nativeBudget();
+    }
+
+    public long share() {
         return budget / Math.max(1, WORKERS.get());
+    }
+
+    /** How much more a task may write before it spills. That is well past the point where the worker would commit. */
+    long allowance() {
+        long share = share();
+        return Math.max(SMALLEST_ALLOWANCE, Durations.sum(share / 2, Math.max(0, share - usage.bytes())));
     }
 
     void closed(TaskState task) {

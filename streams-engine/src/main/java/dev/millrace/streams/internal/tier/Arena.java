@@ -78,6 +78,28 @@ final class Arena {
         return Arrays.equals(page, start, start + intAt(page, offset(entry) + KEY_LENGTH), key, 0, key.length);
     }
 
+    /** Whether the entry's key, less a suffix of this length, is the other key's first bytes. */
+    boolean hasKeyBefore(int entry, int suffix, byte[] key, int length) {
+        int start = offset(entry) + HEADER;
+        return Arrays.equals(page(entry), start, start + keyLength(entry) - suffix, key, 0, length);
+    }
+
+    int compareKey(int entry, byte[] key) {
+        int start = offset(entry) + HEADER;
+        return Arrays.compareUnsigned(page(entry), start, start + keyLength(entry), key, 0, key.length);
+    }
+
+    int compareKeys(int entry, int other) {
+        int start = offset(entry) + HEADER;
+        int otherStart = offset(other) + HEADER;
+        return Arrays.compareUnsigned(
+                page(entry), start, start + keyLength(entry), page(other), otherStart, otherStart + keyLength(other));
+    }
+
+    Stored stored(int entry) {
+        return new Stored(key(entry), value(entry), timestamp(entry));
+    }
+
     byte[] key(int entry) {
         int start = offset(entry) + HEADER;
         return Arrays.copyOfRange(page(entry), start, start + keyLength(entry));

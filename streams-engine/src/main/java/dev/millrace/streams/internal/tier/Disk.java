@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.tier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.state.RocksDBConfigSetter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.DBOptions;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -32,11 +34,12 @@ public final class Disk implements AutoCloseable {
     private final Path path;
     private final @Nullable Long budget;
     private final Map<String, ColumnFamilyHandle> families = new HashMap<>();
+    private final Tuning tuning = new Tuning(this::rocks);
     private @Nullable RocksDB database;
 
     /** A call into RocksDB. */
     interface Call<T extends @Nullable Object> {
-        T on(RocksDB database, ColumnFamilyHandle family) throws org.rocksdb.RocksDBException;
+        T on(RocksDB database, ColumnFamilyHandle family) throws RocksDBException;
     }
 
     public Disk(Path taskDirectory, @Nullable Long budget) {
@@ -70,8 +73,18 @@ public final class Disk implements AutoCloseable {
         }
     }
 
-    public Shelf shelf(String store) {
-        return new Shelf(this, "store:" + store);
+    /** Lets the user's setter change a store's options. Call it before the database opens. */
+    public synchronized void tune(String store, RocksDBConfigSetter setter, Map<String, Object> configs) {
+        tuning.apply(setter, store, familyOf(store), configs);
+    }
+
+    /**
+     * A store's part of the database.
+     *
+     * @param atomic whether replaying the changelog cannot mend half a checkpoint, so that each has to be one batch
+     */
+    public Shelf shelf(String store, boolean atomic) {
+        return new Shelf(this, familyOf(store), atomic);
     }
 
     @Override
@@ -82,6 +95,15 @@ public final class Disk implements AutoCloseable {
             database.close();
             database = null;
         }
+        tuning.close();
+    }
+
+    public static long nativeBytes() {
+        return Rocks.loaded().map(Rocks::usedBytes).orElse(0L);
+    }
+
+    public static long nativeBudget() {
+        return Rocks.loaded().map(rocks -> rocks.budget).orElse(0L);
     }
 
     Rocks rocks() {
@@ -101,7 +123,8 @@ public final class Disk implements AutoCloseable {
                 open = database == null ? open() : database;
                 family = families.get(name);
                 if (family == null) {
-                    family = open.createColumnFamily(new ColumnFamilyDescriptor(name.getBytes(UTF_8), rocks().family));
+                    family = open.createColumnFamily(
+                            new ColumnFamilyDescriptor(name.getBytes(UTF_8), tuning.family(name)));
                     families.put(name, family);
                 }
             }
@@ -123,7 +146,7 @@ public final class Disk implements AutoCloseable {
 
     private RocksDB open() throws RocksDBException, IOException {
         checkFormat();
-        Rocks rocks = rocks();
+        DBOptions tuned = tuning.database();
         List<byte[]> names = List.of(RocksDB.DEFAULT_COLUMN_FAMILY);
         if (Files.exists(path.resolve("CURRENT"))) {
             try (Options options = new Options()) {
@@ -133,10 +156,10 @@ public final class Disk implements AutoCloseable {
         }
         List<ColumnFamilyHandle> handles = new ArrayList<>();
         database = RocksDB.open(
-                rocks.database,
+                tuned,
                 path.toString(),
                 names.stream()
-                        .map(name -> new ColumnFamilyDescriptor(name, rocks.family))
+                        .map(name -> new ColumnFamilyDescriptor(name, tuning.family(new String(name, UTF_8))))
                         .toList(),
                 handles);
         for (int i = 0; i < names.size(); i++) {
@@ -166,7 +189,15 @@ public final class Disk implements AutoCloseable {
                 cause);
     }
 
-    private static boolean isDamage(RocksDBException failure) {
-        return failure.getStatus() != null && failure.getStatus().getCode() == Status.Code.Corruption;
+    private static String familyOf(String store) {
+        return "store:" + store;
+    }
+
+    /** Whether files are corrupt or missing, as opposed to locked, forbidden or out of space. */
+    private boolean isDamage(RocksDBException failure) {
+        Status status = failure.getStatus();
+        return (status != null && status.getCode() == Status.Code.Corruption)
+                || String.valueOf(failure.getMessage()).contains("No such file")
+                || !Files.exists(path.resolve("CURRENT"));
     }
 }

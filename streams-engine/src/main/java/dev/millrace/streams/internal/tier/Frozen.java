@@ -34,12 +34,20 @@ public final class Frozen {
         return entries.isEmpty();
     }
 
-    void add(Segment segment, int entry) {
-        entries.computeIfAbsent(segment.id, id -> LongStream.builder()).add(arena.copy(segment.arena, entry));
+    /** Copies the entry if the disk lacks it, and counts it as saved. */
+    void save(Segment segment, int entry) {
+        int state = segment.arena.state(entry);
+        if ((state & Segment.UNSAVED) != 0) {
+            boolean needed = Segment.matters(segment.arena, entry);
+            if (needed) {
+                entries.computeIfAbsent(segment.id, id -> LongStream.builder()).add(arena.copy(segment.arena, entry));
+            }
+            segment.arena.setState(entry, (state & ~Segment.UNSAVED) | (needed ? Segment.ON_DISK : 0));
+        }
     }
 
     /** Visits the entries in key order, in which RocksDB takes them several times faster. It can be called once. */
-    void drain(Visitor visitor) throws org.rocksdb.RocksDBException {
+    void drain(Visitor visitor) throws RocksDBException {
         for (Map.Entry<Long, LongStream.Builder> segment : entries.entrySet()) {
             long[] sorted = segment.getValue().build().toArray();
             sort(sorted, 0, sorted.length, 0);

@@ -4,16 +4,20 @@ import dev.millrace.streams.internal.core.InFlight;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The entries written since the last commit, in the order of their last write. A write appends and strikes out the
  * entry's earlier position, so the order costs no sort; struck positions are squeezed out when the array is full.
  */
-final class Journal {
+public final class Journal {
     /** The key had a value at the last commit, or may have had. */
     static final int LOGGED_BEFORE = 1;
 
@@ -41,6 +45,14 @@ final class Journal {
     /** What few writes need, and so is kept aside. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Extra(Headers headers, byte @Nullable [] oldValue) {
+        /** Null if there is nothing to keep. */
+        static @Nullable Extra of(Headers headers, byte @Nullable [] oldValue) {
+            boolean any = headers != InFlight.NO_HEADERS && headers.iterator().hasNext();
+            return any || oldValue != null
+                    ? new Extra(any ? new RecordHeaders(headers) : InFlight.NO_HEADERS, oldValue)
+                    : null;
+        }
+
         long bytes() {
             long bytes = 64L + (oldValue == null ? 0 : oldValue.length);
             for (Header header : headers) {
@@ -58,30 +70,83 @@ final class Journal {
         return (state >>> Segment.FLAG_BITS) - 1;
     }
 
-    int size() {
-        return size;
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    boolean hasUnemitted() {
+        return emitted < size;
     }
 
     boolean isEmitted(int position) {
         return position < emitted;
     }
 
-    /** The next position that has not been emitted, which then counts as emitted; or -1. */
-    int nextToEmit() {
+    /** The next key to emit, or null. A tombstone for a key that was absent anyway is passed over. */
+    public @Nullable Update nextUpdate() {
         while (emitted < size) {
-            if (entry(emitted++) != Arena.NONE) {
-                return emitted - 1;
+            int position = emitted++;
+            if (entry(position) != Arena.NONE && (hasValue(position) || (flags(position) & EMITTED_BEFORE) != 0)) {
+                return new Update(
+                        stored(position), oldValue(position), headers(position), source(position), offset(position));
             }
         }
-        return -1;
+        return null;
+    }
+
+    /** Gives each changed key once, puts before tombstones, so that a log cut short never lacks both of a moved row. */
+    public void forEachChange(BiConsumer<Stored, Headers> log) {
+        IntStream.Builder tombstones = IntStream.builder();
+        for (int position = 0; position < size; position++) {
+            if (entry(position) == Arena.NONE) {
+                continue;
+            }
+            if (hasValue(position)) {
+                log.accept(stored(position), headers(position));
+            } else if ((flags(position) & LOGGED_BEFORE) != 0) {
+                tombstones.add(position);
+            }
+        }
+        tombstones.build().forEach(position -> log.accept(stored(position), headers(position)));
+    }
+
+    /** Every entry, also the tombstones of keys that were absent anyway. */
+    public Stream<Stored> entries() {
+        return positions().mapToObj(this::stored);
+    }
+
+    void saveTo(Frozen frozen) {
+        positions().forEach(position -> frozen.save(segment(position), entry(position)));
+    }
+
+    byte @Nullable [] oldValue(int position) {
+        Extra extra = extra(position);
+        return extra == null ? null : extra.oldValue();
+    }
+
+    private Headers headers(int position) {
+        Extra extra = extra(position);
+        return extra == null ? InFlight.NO_HEADERS : extra.headers();
+    }
+
+    private IntStream positions() {
+        return IntStream.range(0, size).filter(position -> entry(position) != Arena.NONE);
+    }
+
+    private boolean hasValue(int position) {
+        return segment(position).arena.valueLength(entry(position)) >= 0;
+    }
+
+    private Stored stored(int position) {
+        return segment(position).arena.stored(entry(position));
     }
 
     /** The entry's address, or {@link Arena#NONE} where it was written again later. */
-    int entry(int position) {
+    private int entry(int position) {
         return (int) words[2 * position];
     }
 
-    Segment segment(int position) {
+    private Segment segment(int position) {
         return segments.get((int) (words[2 * position] >>> 32));
     }
 
@@ -89,17 +154,15 @@ final class Journal {
         return (int) words[2 * position + 1] & (LOGGED_BEFORE | EMITTED_BEFORE);
     }
 
-    @Nullable
-    TopicPartition source(int position) {
+    private @Nullable TopicPartition source(int position) {
         return sources.get(((int) words[2 * position + 1] & ((1 << OFFSET_SHIFT) - 1)) >>> SOURCE_SHIFT);
     }
 
-    long offset(int position) {
+    private long offset(int position) {
         return (words[2 * position + 1] >>> OFFSET_SHIFT) - 1;
     }
 
-    @Nullable
-    Extra extra(int position) {
+    private @Nullable Extra extra(int position) {
         return extras == null ? null : extras[position];
     }
 
@@ -135,7 +198,8 @@ final class Journal {
         live++;
     }
 
-    void clear() {
+    /** Forgets the writes, which are emitted and logged. */
+    public void clear() {
         for (int position = 0; position < size; position++) {
             if (entry(position) != Arena.NONE) {
                 mark(segment(position), entry(position), -1, 0);

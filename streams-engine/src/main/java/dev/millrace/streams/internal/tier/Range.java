@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
  * Keys from {@code low} up to, and not including, {@code high}, in each of the segments from first to last.
  *
  * @param high null for no bound
+ * @param group if not null, the only keys that count are those that start with it and are as long as {@code low}. They
+ *     are found by hashing, without ordering the segment. All keys of the tier must end in a suffix of that length.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Range(long firstSegment, long lastSegment, byte[] low, byte @Nullable [] high) {
+public record Range(long firstSegment, long lastSegment, byte[] low, byte @Nullable [] high, byte @Nullable [] group) {
     /** The key that directly follows this one. */
     public static byte[] after(byte[] key) {
         return Arrays.copyOf(key, key.length + 1);
@@ -27,10 +29,16 @@ public record Range(long firstSegment, long lastSegment, byte[] low, byte @Nulla
         return null;
     }
 
-    boolean contains(long segment, byte[] key) {
-        return segment >= firstSegment
-                && segment <= lastSegment
-                && Arrays.compareUnsigned(key, low) >= 0
-                && (high == null || Arrays.compareUnsigned(key, high) < 0);
+    static boolean isBetween(byte[] key, byte[] low, byte @Nullable [] high) {
+        return Arrays.compareUnsigned(key, low) >= 0 && (high == null || Arrays.compareUnsigned(key, high) < 0);
+    }
+
+    /** Whether a key between the bounds counts. */
+    boolean admits(byte[] key) {
+        return group == null || key.length == low.length;
+    }
+
+    boolean isEmpty() {
+        return firstSegment > lastSegment || (high != null && Arrays.compareUnsigned(low, high) >= 0);
     }
 }

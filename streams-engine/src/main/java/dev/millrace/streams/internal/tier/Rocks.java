@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
 import java.lang.management.ManagementFactory;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -20,7 +21,7 @@ import org.rocksdb.WriteOptions;
 /** What all RocksDB instances of the process share: the native library, the memory budget and the options. */
 final class Rocks {
     private static final long MIB = 1 << 20;
-    private static @Nullable Rocks shared;
+    private static volatile @Nullable Rocks shared;
     private static @Nullable ProcessorStateException failure;
 
     final DBOptions database;
@@ -29,8 +30,13 @@ final class Rocks {
     final WriteOptions logged = new WriteOptions();
     final WriteOptions synced = new WriteOptions().setSync(true);
 
+    final long budget;
+    private final Cache cache;
+    private final BloomFilter filter = new BloomFilter(10);
+
     private Rocks(long budget) {
-        Cache cache = new LRUCache(budget);
+        this.budget = budget;
+        cache = new LRUCache(budget);
         database = new DBOptions()
                 .setCreateIfMissing(true)
                 // Stalls stay off: with several databases they can block a writer for good.
@@ -44,12 +50,25 @@ final class Rocks {
         family = new ColumnFamilyOptions()
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setMaxWriteBufferNumber(4)
-                .setTableFormatConfig(new BlockBasedTableConfig()
-                        .setFormatVersion(5)
-                        .setBlockCache(cache)
-                        .setFilterPolicy(new BloomFilter(10))
-                        .setCacheIndexAndFilterBlocks(true)
-                        .setPinL0FilterAndIndexBlocksInCache(true));
+                .setTableFormatConfig(newTableConfig());
+    }
+
+    static Optional<Rocks> loaded() {
+        return Optional.ofNullable(shared);
+    }
+
+    /** Write buffers are charged to the cache, so this is both. */
+    long usedBytes() {
+        return cache.getUsage();
+    }
+
+    BlockBasedTableConfig newTableConfig() {
+        return new BlockBasedTableConfig()
+                .setFormatVersion(5)
+                .setBlockCache(cache)
+                .setFilterPolicy(filter)
+                .setCacheIndexAndFilterBlocks(true)
+                .setPinL0FilterAndIndexBlocksInCache(true);
     }
 
     /** The first caller's budget holds for the process. Null derives one from the memory that the heap leaves. */

@@ -1,25 +1,18 @@
 package dev.millrace.streams.internal.tier;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Queue;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks a range a page at a time, laying memory over disk. A snapshot is told before each write, and lays the earlier
- * value over both.
+ * Walks a range a page at a time, laying memory over disk, and a shadow over both. A snapshot is told before each write,
+ * and keeps in a shadow of its own what it has yet to reach.
  */
-public final class Scan implements Iterator<Stored>, AutoCloseable {
+final class Scan implements Cursor {
     private static final int FIRST_PAGE = 16;
     private static final int LARGEST_PAGE = 1024;
 
@@ -28,25 +21,31 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
     private final boolean reverse;
     private final Comparator<byte[]> direction;
     private final Queue<Stored> ready = new ArrayDeque<>();
-    private final Map<Long, NavigableMap<byte[], Stored>> overwritten = new HashMap<>();
+    private @Nullable Shadow shadow;
     private boolean watching;
     private @Nullable Long segment;
     private byte[] low;
     private byte @Nullable [] high;
     private int limit = FIRST_PAGE;
 
-    Scan(Tier tier, Range range, boolean reverse, boolean snapshot) {
+    Scan(Tier tier, Range range, boolean reverse, @Nullable Shadow shadow) {
         this.tier = tier;
         this.range = range;
         this.reverse = reverse;
+        this.shadow = shadow;
         this.direction = reverse ? (a, b) -> Arrays.compareUnsigned(b, a) : Arrays::compareUnsigned;
         this.low = range.low();
         enter(reverse ? range.lastSegment() : range.firstSegment());
         fill();
-        if (snapshot && segment != null) {
+    }
+
+    /** Hides the owner's writes from now on. */
+    Scan asSnapshot() {
+        if (segment != null) {
             watching = true;
             tier.watch(this);
         }
+        return this;
     }
 
     @Override
@@ -70,14 +69,19 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
         }
     }
 
-    void beforeWrite(long segmentId, byte[] key) {
-        if (range.contains(segmentId, key)) {
-            overwritten
-                    .computeIfAbsent(segmentId, id -> new TreeMap<>(direction))
-                    .computeIfAbsent(
-                            key.clone(),
-                            copy -> requireNonNullElse(tier.peek(segmentId, copy), new Stored(copy, null, 0)));
+    void beforeWrite(Cell cell) {
+        if (isAhead(cell.segmentId, cell.key)) {
+            shadow = shadow == null ? new Shadow() : shadow;
+            shadow.keep(cell, tier);
         }
+    }
+
+    private boolean isAhead(long id, byte[] key) {
+        if (segment == null || id == segment) {
+            return segment != null && Range.isBetween(key, low, high);
+        }
+        return (reverse ? id < segment && id >= range.firstSegment() : id > segment && id <= range.lastSegment())
+                && Range.isBetween(key, range.low(), range.high());
     }
 
     private void enter(long from) {
@@ -108,43 +112,46 @@ public final class Scan implements Iterator<Stored>, AutoCloseable {
 
     /** Returns the last key that the page covers, or null if it covers the rest of the segment. */
     private byte @Nullable [] readPage(long id) {
-        List<List<Stored>> layers = tier.page(id, low, high, reverse, limit);
+        List<List<Stored>> layers = tier.layers(new Page(range, id, low, high, reverse, limit), shadow);
         byte[] reached = null;
+        List<Stored> page = List.of();
         for (List<Stored> layer : layers) {
             if (layer.size() == limit) {
                 byte[] last = layer.get(limit - 1).key();
                 reached = reached == null || direction.compare(last, reached) < 0 ? last.clone() : reached;
             }
+            page = overlay(page, layer);
         }
         limit = Math.min(LARGEST_PAGE, 2 * limit);
-        NavigableMap<byte[], Stored> earlier = overwritten.get(id);
-        Collection<Stored> page =
-                layers.size() == 1 && earlier == null ? layers.get(0) : merged(id, layers, earlier, reached);
         for (Stored entry : page) {
-            if (entry.value() != null) {
+            if (entry.value() != null
+                    && range.admits(entry.key())
+                    && (reached == null || layers.size() == 1 || direction.compare(entry.key(), reached) <= 0)) {
                 ready.add(entry);
             }
         }
         return reached;
     }
 
-    private Collection<Stored> merged(
-            long id,
-            List<List<Stored>> layers,
-            @Nullable NavigableMap<byte[], Stored> earlier,
-            byte @Nullable [] reached) {
-        NavigableMap<byte[], Stored> merged = new TreeMap<>(direction);
-        layers.forEach(layer -> layer.forEach(entry -> merged.put(entry.key(), entry)));
-        if (earlier != null) {
-            Range rest = new Range(id, id, low, high);
-            Map<byte[], Stored> covered = reached == null ? earlier : earlier.headMap(reached, true);
-            covered.forEach((key, entry) -> {
-                if (rest.contains(id, key)) {
-                    merged.put(key, entry);
-                }
-            });
-            covered.clear();
+    /** Merges two ordered lists. Where both have a key, the upper one's entry counts. */
+    private List<Stored> overlay(List<Stored> lower, List<Stored> upper) {
+        if (lower.isEmpty() || upper.isEmpty()) {
+            return lower.isEmpty() ? upper : lower;
         }
-        return (reached == null ? merged : merged.headMap(reached, true)).values();
+        List<Stored> merged = new ArrayList<>(lower.size() + upper.size());
+        int next = 0;
+        for (Stored entry : upper) {
+            for (int order;
+                    next < lower.size()
+                            && (order = direction.compare(lower.get(next).key(), entry.key())) <= 0;
+                    next++) {
+                if (order < 0) {
+                    merged.add(lower.get(next));
+                }
+            }
+            merged.add(entry);
+        }
+        merged.addAll(lower.subList(next, lower.size()));
+        return merged;
     }
 }

@@ -4,10 +4,13 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,19 +64,22 @@ final class Segment {
     /** Built when a range is first asked for, and kept up from then on. */
     private @Nullable NavigableSet<byte[]> order;
 
+    /** Likewise, when a group is first asked for. */
+    private @Nullable Groups groups;
+
     Segment(long id, boolean complete, Usage usage) {
         this.id = id;
         this.complete = complete;
         this.usage = usage;
     }
 
-    static int hash(byte[] key) {
-        long hash = SEED + key.length;
-        int length = key.length;
+    /** Hashes the key's first bytes. */
+    static int hash(byte[] key, int length) {
+        long hash = SEED + length;
         if (length < Long.BYTES) {
             long word = 0;
-            for (byte part : key) {
-                word = word << 8 | (part & 0xff);
+            for (int at = 0; at < length; at++) {
+                word = word << 8 | (key[at] & 0xff);
             }
             return (int) mix(mix(hash) ^ word);
         }
@@ -117,21 +123,64 @@ final class Segment {
             entry = move(found, key, hash, was ? length + length / 4 : length);
         }
         arena.set(entry, value, timestamp);
+        if (groups != null && (entry != found || !was) && matters(arena, entry)) {
+            groups.put(entry, key);
+        }
         if (was != (value != null) || found == Arena.NONE) {
             presenceChanged(entry, key, was, value != null);
         }
         return entry;
     }
 
-    /** The keys in unsigned byte order, with the tombstones that hide something on disk. */
-    NavigableSet<byte[]> order() {
-        if (order == null) {
-            order = new TreeSet<>(Arrays::compareUnsigned);
-            for (long slot : slots) {
-                if (slot != 0 && matters((int) slot)) {
-                    addToOrder(order, arena.key((int) slot));
-                }
+    /** Adds the page's entries, with the tombstones that hide something on disk. */
+    void collect(Page page, List<Stored> into) {
+        byte[] group = page.range().group();
+        if (group != null) {
+            groups(page.range().low().length - group.length).collect(group, page, into);
+            return;
+        }
+        Iterator<byte[]> keys = page.within(order()).iterator();
+        for (int left = page.limit(); left > 0 && keys.hasNext(); left--) {
+            byte[] key = keys.next();
+            into.add(arena.stored(find(key, hash(key, key.length))));
+        }
+    }
+
+    /** Whether the entry has a value, or hides one on disk. */
+    static boolean matters(Arena arena, int entry) {
+        return arena.valueLength(entry) >= 0 || (arena.state(entry) & ON_DISK) != 0;
+    }
+
+    /** A table of this size with the same slots, whose hashes lie above the shift. */
+    static long[] rehashed(long[] table, int size, int shift) {
+        long[] larger = new long[size];
+        for (long slot : table) {
+            if (slot != 0) {
+                place(larger, slot, shift);
             }
+        }
+        return larger;
+    }
+
+    private Groups groups(int suffix) {
+        if (groups == null) {
+            groups = new Groups(arena, suffix, entriesThatMatter());
+            account();
+        }
+        return groups;
+    }
+
+    private IntStream entriesThatMatter() {
+        return Arrays.stream(slots)
+                .mapToInt(slot -> (int) slot)
+                .filter(entry -> entry != Arena.NONE && matters(arena, entry));
+    }
+
+    private NavigableSet<byte[]> order() {
+        if (order == null) {
+            NavigableSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+            entriesThatMatter().forEach(entry -> addToOrder(keys, arena.key(entry)));
+            order = keys;
             account();
         }
         return order;
@@ -176,15 +225,11 @@ final class Segment {
         accounted = 0;
     }
 
-    private boolean matters(int entry) {
-        return arena.valueLength(entry) >= 0 || (arena.state(entry) & ON_DISK) != 0;
-    }
-
     private void presenceChanged(int entry, byte[] key, boolean was, boolean is) {
         live += (is ? 1 : 0) - (was ? 1 : 0);
         waste += is ? 0 : arena.size(entry);
         if (order != null) {
-            if (matters(entry)) {
+            if (matters(arena, entry)) {
                 addToOrder(order, key.clone());
             } else if (order.remove(key)) {
                 orderBytes -= ORDER_BYTES_PER_KEY + key.length;
@@ -213,31 +258,26 @@ final class Segment {
 
     private void index(int hash, int entry) {
         reserve(++entries);
-        place(slots, slotOf(hash, entry));
+        place(slots, slotOf(hash, entry), Integer.SIZE);
     }
 
     private void reserve(int count) {
         if (count > slots.length / 8 * 5) {
-            long[] larger = new long[Integer.highestOneBit(count / 5 * 8 + 8) * 2];
-            for (long slot : slots) {
-                if (slot != 0) {
-                    place(larger, slot);
-                }
-            }
-            slots = larger;
+            slots = rehashed(slots, Integer.highestOneBit(count / 5 * 8 + 8) * 2, Integer.SIZE);
         }
     }
 
     private void account() {
-        long now = arena.bytes() + (long) Long.BYTES * slots.length + orderBytes;
+        long now =
+                arena.bytes() + (long) Long.BYTES * slots.length + orderBytes + (groups == null ? 0 : groups.bytes());
         if (now != accounted) {
             usage.add(now - accounted);
             accounted = now;
         }
     }
 
-    private static void place(long[] table, long slot) {
-        int i = (int) (slot >>> 32) & (table.length - 1);
+    private static void place(long[] table, long slot, int shift) {
+        int i = (int) (slot >>> shift) & (table.length - 1);
         while (table[i] != 0) {
             i = (i + 1) & (table.length - 1);
         }

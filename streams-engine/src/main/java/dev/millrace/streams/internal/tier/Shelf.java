@@ -29,9 +29,11 @@ public final class Shelf {
 
     private final Disk disk;
     private final String name;
+    private final long batchBytes;
     private long clearedBelow = Long.MIN_VALUE;
 
-    Shelf(Disk disk, String name) {
+    Shelf(Disk disk, String name, boolean atomic) {
+        this.batchBytes = atomic ? Long.MAX_VALUE : BATCH_BYTES;
         this.disk = disk;
         this.name = name;
     }
@@ -62,7 +64,7 @@ public final class Shelf {
                             new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
                 Encoder encoder = new Encoder(frozen, family, batch);
                 frozen.drain((segment, entry) -> {
-                    if (encoder.add(segment, entry) > BATCH_BYTES) {
+                    if (encoder.add(segment, entry) > batchBytes) {
                         db.write(options, batch);
                         encoder.clear();
                     }
@@ -142,13 +144,18 @@ public final class Shelf {
         return value == null ? null : stored(key, value);
     }
 
-    List<Stored> page(long segment, byte[] low, byte @Nullable [] high, boolean reverse, int limit) {
+    List<Stored> page(Page wanted) {
+        long segment = wanted.segment();
+        byte[] high = wanted.high();
+        boolean reverse = wanted.reverse();
         return disk.call(name, (db, family) -> {
             byte[] end = high != null ? diskKey(segment, high) : diskKey(segment + 1, EMPTY);
-            try (Slice lower = new Slice(diskKey(segment, low));
+            try (Slice lower = new Slice(diskKey(segment, wanted.low()));
                     Slice upper = new Slice(end);
-                    ReadOptions bounds =
-                            new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+                    ReadOptions bounds = new ReadOptions()
+                            .setIterateLowerBound(lower)
+                            .setIterateUpperBound(upper)
+                            .setTotalOrderSeek(true);
                     RocksIterator rows = db.newIterator(family, bounds)) {
                 List<Stored> page = new ArrayList<>();
                 if (reverse) {
@@ -156,7 +163,7 @@ public final class Shelf {
                 } else {
                     rows.seekToFirst();
                 }
-                while (rows.isValid() && page.size() < limit) {
+                while (rows.isValid() && page.size() < wanted.limit()) {
                     byte[] key = rows.key();
                     page.add(stored(Arrays.copyOfRange(key, Long.BYTES, key.length), rows.value()));
                     if (reverse) {
@@ -176,7 +183,8 @@ public final class Shelf {
             return List.of();
         }
         return disk.call(name, (db, family) -> {
-            try (RocksIterator rows = db.newIterator(family)) {
+            try (ReadOptions inOrder = new ReadOptions().setTotalOrderSeek(true);
+                    RocksIterator rows = db.newIterator(family, inOrder)) {
                 List<Long> ids = new ArrayList<>();
                 for (rows.seek(Range.after(PENDING));
                         rows.isValid();
@@ -189,8 +197,11 @@ public final class Shelf {
         });
     }
 
+    /** Less the checkpoint's note. */
     long approximateSize() {
-        return exists() ? disk.call(name, (db, family) -> db.getLongProperty(family, "rocksdb.estimate-num-keys")) : 0;
+        return exists()
+                ? disk.call(name, (db, family) -> db.getLongProperty(family, "rocksdb.estimate-num-keys")) - 1
+                : 0;
     }
 
     private static byte[] diskKey(long segment, byte[] key) {
@@ -223,7 +234,7 @@ public final class Shelf {
         }
 
         /** Returns the size of the batch so far. */
-        long add(long segment, int entry) throws org.rocksdb.RocksDBException {
+        long add(long segment, int entry) throws RocksDBException {
             Arena arena = frozen.arena;
             key = emptied(key, arena.keyLength(entry)).putLong(segment ^ Long.MIN_VALUE);
             arena.putKey(entry, key);

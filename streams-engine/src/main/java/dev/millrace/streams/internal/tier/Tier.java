@@ -3,23 +3,23 @@ package dev.millrace.streams.internal.tier;
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.internal.core.InFlight;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.TreeMap;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One store's bytes in one task: segments in memory, over a {@link Shelf} unless the store is in memory alone.
  *
- * <p>The task's thread owns it and makes every change, each under the tier's lock. It reads without the lock. Other
- * threads may {@link #get}, {@link #scan} and {@link #approximateSize}, which take the lock for one look-up or one page.
- * No user code runs under it.
+ * <p>The task's thread owns it and makes every change, each under the tier's lock. It reads cells without the lock.
+ * Other threads may read, scan and ask for the size, which takes the lock for one look-up or one page. No user code runs
+ * under it.
  */
 public final class Tier {
+    private static final int RECENT = 16;
+
     private final String name;
     private final @Nullable Shelf shelf;
     private final Usage usage;
@@ -27,10 +27,20 @@ public final class Tier {
     private final Thread owner = Thread.currentThread();
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
     private final List<Scan> snapshots = new ArrayList<>();
-    private @Nullable Segment recent;
+
+    /** Null unless readers may ask for what is committed. */
+    private @Nullable Shadow committed;
+
+    /** The segments in use, by the low bits of their ids, which spares most look-ups in the map. */
+    private final @Nullable Segment[] recent = new Segment[RECENT];
+
+    /** Counts whatever may add or move an entry, after which a {@link Cell} has to look its key up again. */
+    private long changes;
+
     private long floor = Long.MIN_VALUE;
     private boolean emits;
     private boolean keepsOldValues;
+    private boolean keepsHeaders;
     private volatile boolean closed;
 
     public Tier(String name, @Nullable Shelf shelf, Usage budget) {
@@ -48,61 +58,96 @@ public final class Tier {
         }
     }
 
-    /** From now on writes wait in the journal for {@link #nextUpdate}. */
+    /** From now on writes wait for {@link Journal#nextUpdate}. */
     public void emitLater(boolean withOldValues) {
         emits = true;
-        keepsOldValues = withOldValues;
+        keepsOldValues |= withOldValues;
+        keepsHeaders = true;
+    }
+
+    /** From now on the journal keeps the headers of each write. */
+    public void keepHeaders() {
+        keepsHeaders = true;
+    }
+
+    /** From now on what a write replaces is kept until the commit, for readers of committed data. */
+    public synchronized void keepCommitted() {
+        committed = new Shadow();
     }
 
     public boolean isOpen() {
         return !closed;
     }
 
-    /** The key's value; null if it has none. */
-    public @Nullable Stored get(long segmentId, byte[] key) {
+    /** Puts the key's value into the cell. */
+    public void read(Cell cell) {
         if (Thread.currentThread() != owner) {
-            return peek(segmentId, key);
+            cell.found(peek(cell));
+            return;
         }
         requireOpen();
-        Segment segment = recent != null && recent.id == segmentId ? recent : segments.get(segmentId);
-        if (segment == null) {
-            return null;
-        }
-        int hash = Segment.hash(key);
-        int entry = segment.find(key, hash);
-        if (entry != Arena.NONE) {
+        Segment segment = existing(cell.segmentId);
+        int entry = segment == null ? Arena.NONE : segment.find(cell.key, cell.hash);
+        if (segment != null && entry == Arena.NONE && !segment.complete) {
+            if (usage.isOverLimit()) {
+                cell.found(fromDisk(segment, cell.key));
+                return;
+            }
+            entry = load(segment, cell);
+        } else if (segment != null && entry != Arena.NONE) {
             segment.arena.setState(entry, segment.arena.state(entry) | Segment.HOT);
-        } else if (segment.complete || usage.isOverLimit()) {
-            return fromDisk(segment, key);
-        } else {
-            entry = load(segment, key, hash);
         }
-        return present(segment, entry, key);
+        cell.segment = segment;
+        cell.entry = entry;
+        cell.seenAt = changes;
+        if (segment == null || entry == Arena.NONE) {
+            cell.found(null, -1);
+        } else {
+            cell.found(segment.arena.value(entry), segment.arena.timestamp(entry));
+        }
     }
 
-    /** Writes, or deletes for a null value, on behalf of the record. The headers are copied if they are needed. */
-    public synchronized void put(
-            long segmentId, byte[] key, byte @Nullable [] value, long timestamp, InFlight record, Headers headers) {
+    /** As {@link #read}, as of the last commit if {@link #keepCommitted} is on. */
+    public synchronized void readCommitted(Cell cell) {
+        requireOpen();
+        Stored earlier = committed == null ? null : committed.get(cell);
+        cell.found(earlier != null ? earlier : peek(cell));
+    }
+
+    /**
+     * Writes, or deletes for a null value, on behalf of the record. The headers are copied if they are needed.
+     *
+     * @return false if the key is known to have had a value
+     */
+    public synchronized boolean write(
+            Cell cell, byte @Nullable [] value, long timestamp, InFlight record, Headers headers) {
         requireOpen();
         for (int i = 0; i < snapshots.size(); i++) {
-            snapshots.get(i).beforeWrite(segmentId, key);
+            snapshots.get(i).beforeWrite(cell);
         }
-        Segment segment = segment(segmentId);
-        int hash = Segment.hash(key);
-        int entry = segment.find(key, hash);
+        if (committed != null) {
+            committed.keep(cell, this);
+        }
+        Segment segment = cell.segment;
+        int entry = cell.entry;
+        if (segment == null || cell.seenAt != changes) {
+            segment = segment(cell.segmentId);
+            entry = segment.find(cell.key, cell.hash);
+        }
         if (entry == Arena.NONE && !segment.complete && emits && (keepsOldValues || value == null)) {
-            entry = load(segment, key, hash);
+            entry = load(segment, cell);
         }
-        boolean existed = entry == Arena.NONE ? !segment.complete : segment.arena.valueLength(entry) >= 0;
+        boolean present = entry != Arena.NONE && segment.arena.valueLength(entry) >= 0;
         int earlier = entry == Arena.NONE ? -1 : Journal.positionOf(segment.arena.state(entry));
-        int flags = existed ? Journal.LOGGED_BEFORE | Journal.EMITTED_BEFORE : 0;
+        int flags = present || (entry == Arena.NONE && !segment.complete)
+                ? Journal.LOGGED_BEFORE | Journal.EMITTED_BEFORE
+                : 0;
         byte[] oldValue;
         if (earlier >= 0 && !journal.isEmitted(earlier)) {
             flags = journal.flags(earlier);
-            Journal.Extra extra = journal.extra(earlier);
-            oldValue = extra == null ? null : extra.oldValue();
+            oldValue = journal.oldValue(earlier);
         } else {
-            oldValue = keepsOldValues && entry != Arena.NONE ? segment.arena.value(entry) : null;
+            oldValue = keepsOldValues && present ? segment.arena.value(entry) : null;
             if (earlier >= 0) {
                 flags = (flags & Journal.EMITTED_BEFORE) | (journal.flags(earlier) & Journal.LOGGED_BEFORE);
             }
@@ -110,28 +155,63 @@ public final class Tier {
         if (earlier >= 0) {
             journal.strike(earlier);
         }
-        entry = segment.write(entry, key, hash, value, timestamp);
-        boolean keepsHeaders = emits && headers.iterator().hasNext();
-        Journal.Extra extra = keepsHeaders || oldValue != null
-                ? new Journal.Extra(keepsHeaders ? new RecordHeaders(headers) : InFlight.NO_HEADERS, oldValue)
-                : null;
-        journal.append(segment, entry, flags, record, extra);
+        changes++;
+        entry = segment.write(entry, cell.key, cell.hash, value, timestamp);
+        journal.append(
+                segment,
+                entry,
+                flags,
+                record,
+                Journal.Extra.of(keepsHeaders ? headers : InFlight.NO_HEADERS, oldValue));
+        return !present;
     }
 
     /** Applies a changelog's record, which is committed and so needs neither emitting nor logging. */
-    public synchronized void restore(long segmentId, byte[] key, byte @Nullable [] value, long timestamp) {
-        Segment segment = segment(segmentId);
-        int hash = Segment.hash(key);
-        int entry = segment.write(segment.find(key, hash), key, hash, value, timestamp);
+    public synchronized void restore(Cell cell, byte @Nullable [] value, long timestamp) {
+        Segment segment = segment(cell.segmentId);
+        changes++;
+        int entry = segment.write(segment.find(cell.key, cell.hash), cell.key, cell.hash, value, timestamp);
         segment.arena.setState(entry, segment.arena.state(entry) | Segment.UNSAVED);
+    }
+
+    /** Whether memory has an entry for the key, which may be a tombstone. */
+    public boolean knows(Cell cell) {
+        Segment segment = existing(cell.segmentId);
+        return segment != null && segment.find(cell.key, cell.hash) != Arena.NONE;
     }
 
     /**
      * Iterates over a range, segment by segment. The owner's scans do not see writes made while they are open, until the
      * next commit; other threads' may. A scan holds no native resource.
      */
-    public Scan scan(Range range, boolean reverse) {
-        return new Scan(this, range, reverse, Thread.currentThread() == owner);
+    public Cursor scan(Range range, boolean reverse) {
+        Scan scan = new Scan(this, range, reverse, null);
+        return Thread.currentThread() == owner ? scan.asSnapshot() : scan;
+    }
+
+    /** As {@link #scan}, with each page as of the last commit if {@link #keepCommitted} is on. */
+    public Cursor scanCommitted(Range range, boolean reverse) {
+        return new Scan(this, range, reverse, committed);
+    }
+
+    /** All of a small range at once. */
+    public synchronized List<Stored> list(Range range) {
+        requireOpen();
+        List<Stored> rows = new ArrayList<>();
+        if (range.isEmpty()) {
+            return rows;
+        }
+        for (Segment segment : segments.subMap(range.firstSegment(), true, range.lastSegment(), true)
+                .values()) {
+            if (segment.complete) {
+                segment.collect(new Page(range, segment.id, range.low(), range.high(), false, Integer.MAX_VALUE), rows);
+            } else {
+                new Scan(this, new Range(segment.id, segment.id, range.low(), range.high(), range.group()), false, null)
+                        .forEachRemaining(rows::add);
+            }
+        }
+        rows.removeIf(row -> row.value() == null);
+        return rows;
     }
 
     public synchronized long approximateSize() {
@@ -141,41 +221,13 @@ public final class Tier {
         return shelf == null || complete ? inMemory : Math.max(inMemory, shelf.approximateSize());
     }
 
-    public boolean hasUncommittedWrites() {
-        return journal.size() > 0;
+    /** The writes since the last commit. */
+    public Journal journal() {
+        return journal;
     }
 
-    /** The next key to emit, or null. A tombstone for a key that was absent anyway is passed over. */
-    public @Nullable Update nextUpdate() {
-        for (int position = emits ? journal.nextToEmit() : -1; position >= 0; position = journal.nextToEmit()) {
-            Stored now = journaled(position);
-            if (now.value() != null || (journal.flags(position) & Journal.EMITTED_BEFORE) != 0) {
-                Journal.Extra extra = journal.extra(position);
-                return new Update(
-                        now,
-                        extra == null ? null : extra.oldValue(),
-                        extra == null ? InFlight.NO_HEADERS : extra.headers(),
-                        journal.source(position),
-                        journal.offset(position));
-            }
-        }
-        return null;
-    }
-
-    /** Gives each changed key once, puts before tombstones, so that a log cut short never lacks both of a moved row. */
-    public void forEachUncommitted(java.util.function.Consumer<Stored> log) {
-        List<Stored> tombstones = new ArrayList<>(0);
-        for (int position = 0; position < journal.size(); position++) {
-            if (journal.entry(position) != Arena.NONE) {
-                Stored change = journaled(position);
-                if (change.value() != null) {
-                    log.accept(change);
-                } else if ((journal.flags(position) & Journal.LOGGED_BEFORE) != 0) {
-                    tombstones.add(change);
-                }
-            }
-        }
-        tombstones.forEach(log);
+    public boolean hasUpdatesToEmit() {
+        return emits && journal.hasUnemitted();
     }
 
     /** Segments below this id are dropped at the next {@link #settle}, once their last writes are emitted. */
@@ -183,26 +235,26 @@ public final class Tier {
         floor = segmentId;
     }
 
-    /** Empties the journal, whose writes are emitted and logged. */
-    public void forgetWrites() {
-        journal.clear();
-    }
-
     /** Ends a commit: forgets the writes, stops keeping snapshots and drops expired segments. */
     public synchronized void settle() {
-        forgetWrites();
+        journal.clear();
         snapshots.clear();
-        while (!segments.isEmpty() && segments.firstKey() < floor) {
-            segments.pollFirstEntry().getValue().release();
-            recent = null;
+        if (committed != null) {
+            committed.clear();
         }
+        dropBelow(floor);
+    }
+
+    /** Forgets everything, in a tier that only journals the writes to some other store. The journal must be empty. */
+    public void clear() {
+        dropBelow(Long.MAX_VALUE);
     }
 
     /** Copies what the disk lacks, and counts it as saved. */
     public Frozen freeze() {
         Frozen frozen = new Frozen(floor);
         for (Segment segment : segments.values()) {
-            segment.arena.forEach(entry -> save(segment, entry, frozen));
+            segment.arena.forEach(entry -> frozen.save(segment, entry));
         }
         return frozen;
     }
@@ -210,11 +262,7 @@ public final class Tier {
     /** As {@link #freeze}, for the entries in the journal alone. */
     public Frozen freezeUncommitted() {
         Frozen frozen = new Frozen(floor);
-        for (int position = 0; position < journal.size(); position++) {
-            if (journal.entry(position) != Arena.NONE) {
-                save(journal.segment(position), journal.entry(position), frozen);
-            }
-        }
+        journal.saveTo(frozen);
         return frozen;
     }
 
@@ -237,21 +285,23 @@ public final class Tier {
 
     public synchronized void close() {
         closed = true;
-        segments.values().forEach(Segment::release);
-        segments.clear();
-        recent = null;
+        clear();
         journal.release();
     }
 
-    /** As {@link #get}, but it changes nothing. */
-    synchronized @Nullable Stored peek(long segmentId, byte[] key) {
+    /** The key's entry, or null if it has no value. It changes nothing. */
+    synchronized @Nullable Stored peek(Cell cell) {
         requireOpen();
-        Segment segment = segments.get(segmentId);
+        Segment segment = segments.get(cell.segmentId);
         if (segment == null) {
             return null;
         }
-        int entry = segment.find(key, Segment.hash(key));
-        return entry == Arena.NONE ? fromDisk(segment, key) : present(segment, entry, key);
+        int entry = segment.find(cell.key, cell.hash);
+        if (entry == Arena.NONE) {
+            return fromDisk(segment, cell.key);
+        }
+        byte[] value = segment.arena.value(entry);
+        return value == null ? null : new Stored(cell.key, value, segment.arena.timestamp(entry));
     }
 
     /** The first segment at or beyond the id in the given direction, or null. */
@@ -260,27 +310,23 @@ public final class Tier {
         return reverse ? segments.floorKey(id) : segments.ceilingKey(id);
     }
 
-    /** Up to so many entries from memory, tombstones included, and as many from disk. Both are as of one moment. */
-    synchronized List<List<Stored>> page(
-            long segmentId, byte[] low, byte @Nullable [] high, boolean reverse, int limit) {
+    /** A page from each of disk, memory and the shadow, in that order and with tombstones. All are as of one moment. */
+    synchronized List<List<Stored>> layers(Page page, @Nullable Shadow shadow) {
         requireOpen();
-        Segment segment = segments.get(segmentId);
-        if (segment == null) {
-            return List.of();
+        Segment segment = segments.get(page.segment());
+        List<List<Stored>> layers = new ArrayList<>(3);
+        if (segment != null) {
+            if (shelf != null && !segment.complete) {
+                layers.add(shelf.page(page));
+            }
+            List<Stored> inMemory = new ArrayList<>();
+            segment.collect(page, inMemory);
+            layers.add(inMemory);
         }
-        NavigableSet<byte[]> keys = high == null
-                ? segment.order().tailSet(low, true)
-                : segment.order().subSet(low, true, high, false);
-        List<Stored> inMemory = new ArrayList<>();
-        for (Iterator<byte[]> rest = reverse ? keys.descendingIterator() : keys.iterator();
-                rest.hasNext() && inMemory.size() < limit; ) {
-            byte[] key = rest.next();
-            int entry = segment.find(key, Segment.hash(key));
-            inMemory.add(new Stored(key.clone(), segment.arena.value(entry), segment.arena.timestamp(entry)));
+        if (shadow != null) {
+            layers.add(shadow.page(page));
         }
-        return shelf == null || segment.complete
-                ? List.of(inMemory)
-                : List.of(shelf.page(segmentId, low, high, reverse, limit), inMemory);
+        return layers;
     }
 
     void watch(Scan scan) {
@@ -291,18 +337,31 @@ public final class Tier {
         snapshots.remove(scan);
     }
 
-    private Segment segment(long id) {
-        if (recent == null || recent.id != id) {
-            recent = segments.computeIfAbsent(id, key -> new Segment(id, true, usage));
+    private @Nullable Segment existing(long id) {
+        int slot = (int) id & (RECENT - 1);
+        Segment segment = recent[slot];
+        if (segment == null || segment.id != id) {
+            segment = segments.get(id);
+            recent[slot] = segment;
         }
-        return recent;
+        return segment;
+    }
+
+    private Segment segment(long id) {
+        Segment segment = existing(id);
+        return segment != null ? segment : segments.computeIfAbsent(id, key -> new Segment(id, true, usage));
     }
 
     /** Brings the disk's answer into memory, also if it is that the key is absent. */
-    private synchronized int load(Segment segment, byte[] key, int hash) {
-        Stored found = fromDisk(segment, key);
+    private synchronized int load(Segment segment, Cell cell) {
+        Stored found = fromDisk(segment, cell.key);
+        changes++;
         int entry = segment.write(
-                Arena.NONE, key, hash, found == null ? null : found.value(), found == null ? 0 : found.timestamp());
+                Arena.NONE,
+                cell.key,
+                cell.hash,
+                found == null ? null : found.value(),
+                found == null ? 0 : found.timestamp());
         if (found == null) {
             segment.arena.setState(entry, 0);
         }
@@ -313,15 +372,18 @@ public final class Tier {
         return shelf == null || segment.complete ? null : shelf.get(segment.id, key);
     }
 
-    private Stored journaled(int position) {
-        Arena arena = journal.segment(position).arena;
-        int entry = journal.entry(position);
-        return new Stored(arena.key(entry), arena.value(entry), arena.timestamp(entry));
+    private synchronized void dropBelow(long id) {
+        while (!segments.isEmpty() && segments.firstKey() < id) {
+            segments.pollFirstEntry().getValue().release();
+            Arrays.fill(recent, null);
+            changes++;
+        }
     }
 
     private synchronized void replace(Segment old, Segment successor) {
         segments.replace(old.id, successor);
-        recent = null;
+        Arrays.fill(recent, null);
+        changes++;
         old.release();
     }
 
@@ -329,22 +391,6 @@ public final class Tier {
         if (closed) {
             throw new InvalidStateStoreException(
                     "The store \"%s\" has closed, since its task stopped or moved. Ask for it again.".formatted(name));
-        }
-    }
-
-    private static @Nullable Stored present(Segment segment, int entry, byte[] key) {
-        byte[] value = segment.arena.value(entry);
-        return value == null ? null : new Stored(key, value, segment.arena.timestamp(entry));
-    }
-
-    private static void save(Segment segment, int entry, Frozen frozen) {
-        int state = segment.arena.state(entry);
-        if ((state & Segment.UNSAVED) != 0) {
-            boolean needed = segment.arena.valueLength(entry) >= 0 || (state & Segment.ON_DISK) != 0;
-            if (needed) {
-                frozen.add(segment, entry);
-            }
-            segment.arena.setState(entry, (state & ~Segment.UNSAVED) | (needed ? Segment.ON_DISK : 0));
         }
     }
 }

@@ -27,7 +27,7 @@ public final class Usage {
         return bytes.get() > limit;
     }
 
-    void add(long delta) {
+    public void add(long delta) {
         bytes.addAndGet(delta);
         if (parent != null) {
             parent.add(delta);

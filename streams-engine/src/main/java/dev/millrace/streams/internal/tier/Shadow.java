@@ -1,0 +1,52 @@
+package dev.millrace.streams.internal.tier;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What some keys held before they were written. Laid over a tier, it shows the tier as it was. */
+final class Shadow {
+    private final Map<Long, NavigableMap<byte[], Stored>> segments = new HashMap<>();
+
+    /** Keeps what the cell holds now, unless an earlier value is kept already. */
+    void keep(Cell cell, Tier tier) {
+        segments.computeIfAbsent(cell.segmentId, id -> new TreeMap<>(Arrays::compareUnsigned))
+                .computeIfAbsent(
+                        cell.key.clone(),
+                        key -> requireNonNullElse(tier.peek(new Cell(cell.segmentId, key)), new Stored(key, null, 0)));
+    }
+
+    /** Null if the key was not written. */
+    @Nullable
+    Stored get(Cell cell) {
+        NavigableMap<byte[], Stored> kept = segments.get(cell.segmentId);
+        Stored found = kept == null ? null : kept.get(cell.key);
+        return found == null ? null : copyOf(found);
+    }
+
+    List<Stored> page(Page page) {
+        NavigableMap<byte[], Stored> kept = segments.get(page.segment());
+        return kept == null
+                ? List.of()
+                : page.within(kept.navigableKeySet()).stream()
+                        .limit(page.limit())
+                        .map(key -> copyOf(requireNonNull(kept.get(key))))
+                        .toList();
+    }
+
+    void clear() {
+        segments.clear();
+    }
+
+    private static Stored copyOf(Stored kept) {
+        byte[] value = kept.value();
+        return new Stored(kept.key().clone(), value == null ? null : value.clone(), kept.timestamp());
+    }
+}

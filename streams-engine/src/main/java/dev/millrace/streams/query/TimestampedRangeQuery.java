@@ -1,0 +1,62 @@
+package dev.millrace.streams.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.streams.state.KeyValueIterator;
+import dev.millrace.streams.state.ValueAndTimestamp;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a timestamped key-value store for a range of keys, with timestamps. Bounds are included, and compared as bytes. */
+public final class TimestampedRangeQuery<K, V> implements Query<KeyValueIterator<K, ValueAndTimestamp<V>>> {
+    private final KeyRange<K> range;
+
+    private TimestampedRangeQuery(KeyRange<K> range) {
+        this.range = range;
+    }
+
+    /** The keys between two. Null leaves that end open. */
+    public static <K, V> TimestampedRangeQuery<K, V> withRange(@Nullable K lower, @Nullable K upper) {
+        return new TimestampedRangeQuery<>(KeyRange.of(lower, upper));
+    }
+
+    /** The keys up to this one. */
+    public static <K, V> TimestampedRangeQuery<K, V> withUpperBound(K upper) {
+        return withRange(null, requireNonNull(upper, "upper"));
+    }
+
+    /** The keys from this one on. */
+    public static <K, V> TimestampedRangeQuery<K, V> withLowerBound(K lower) {
+        return withRange(requireNonNull(lower, "lower"), null);
+    }
+
+    /** All keys. */
+    public static <K, V> TimestampedRangeQuery<K, V> withNoBounds() {
+        return withRange(null, null);
+    }
+
+    /** Lists each partition's highest key first. */
+    public TimestampedRangeQuery<K, V> withDescendingKeys() {
+        return new TimestampedRangeQuery<>(range.in(ResultOrder.DESCENDING));
+    }
+
+    /** Lists each partition's lowest key first. */
+    public TimestampedRangeQuery<K, V> withAscendingKeys() {
+        return new TimestampedRangeQuery<>(range.in(ResultOrder.ASCENDING));
+    }
+
+    /** The lowest key, if there is a bound. */
+    public Optional<K> lowerBound() {
+        return range.lower();
+    }
+
+    /** The highest key, if there is a bound. */
+    public Optional<K> upperBound() {
+        return range.upper();
+    }
+
+    /** The order by key. */
+    public ResultOrder resultOrder() {
+        return range.order();
+    }
+}
