@@ -14,9 +14,6 @@ public interface Changelog {
 
     TopicPartition partition();
 
-    /** The store reflects every offset below this one. */
-    long position();
-
     /** Whether the partition is an input of the task. Its bounds then have to end at the group's committed offset. */
     boolean isInput();
 

@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.internal.core.Change;
@@ -13,6 +14,7 @@ import dev.millrace.streams.internal.tier.Tier;
 import dev.millrace.streams.internal.tier.Update;
 import dev.millrace.streams.internal.tier.Usage;
 import dev.millrace.streams.kstream.Windowed;
+import dev.millrace.streams.state.StoreSupplier;
 import java.util.NavigableSet;
 import java.util.function.Consumer;
 import org.apache.kafka.common.header.Headers;
@@ -49,6 +51,12 @@ final class Contents {
     private final @Nullable Recency recency;
     private @Nullable Step<Object, Change<Object>> listener;
     private boolean emitting;
+
+    /** Only writes are counted exactly, since a query's thread may overwrite the other two. */
+    long writes;
+
+    long reads;
+    long scans;
 
     /** The keys of the windows that still have to give a final result, by time. Null unless an operator asks for those. */
     @Nullable
@@ -104,6 +112,7 @@ final class Contents {
     }
 
     void read(Entries from, Cell cell) {
+        reads++;
         from.read(cell);
         if (recency != null) {
             recency.read(cell.keyBytes());
@@ -133,6 +142,7 @@ final class Contents {
 
     /** Follows every write. */
     void written() {
+        writes++;
         InFlight record = host.inFlight();
         progress.reach(record.partition, record.offset);
         if (usage.isOverLimit()) {
@@ -160,6 +170,12 @@ final class Contents {
             tier.write(
                     new Cell(ONLY_SEGMENT, key), null, host.inFlight().timestamp, host.inFlight(), InFlight.NO_HEADERS);
         }
+    }
+
+    StoreFigures figures() {
+        String scope = requireNonNullElse(spec.definition().usersSupplier(), (StoreSupplier<?>) storage)
+                .metricsScope();
+        return new StoreFigures(spec.name(), scope, reads, writes, scans, guest == null ? tier.approximateSize() : -1);
     }
 
     boolean hasUncommittedWrites() {

@@ -67,11 +67,6 @@ abstract class Keeper implements Changelog {
     }
 
     @Override
-    public final long position() {
-        return offset;
-    }
-
-    @Override
     public final boolean isInput() {
         return spec.restoresFromInput();
     }

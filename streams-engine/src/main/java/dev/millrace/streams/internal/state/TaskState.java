@@ -83,6 +83,25 @@ public final class TaskState {
         return false;
     }
 
+    /** Grows with each write to a built-in store. */
+    public long writes() {
+        long writes = 0;
+        for (int i = 0; i < ledgers.size(); i++) {
+            writes += ledgers.get(i).contents.writes;
+        }
+        return writes;
+    }
+
+    /** Whether some store is the user's own, whose writes {@link #writes} may not see. */
+    public boolean hasUsersStores() {
+        return !guests.isEmpty();
+    }
+
+    /** The counters of the built-in stores. */
+    public List<StoreFigures> figures() {
+        return ledgers.stream().map(ledger -> ledger.contents.figures()).toList();
+    }
+
     /** Lets cached tables emit, upstream first, until none has anything left. */
     public void emit() {
         for (boolean any = true; any; ) {

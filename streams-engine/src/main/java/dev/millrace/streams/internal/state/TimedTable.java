@@ -56,6 +56,7 @@ public abstract class TimedTable<K, V> {
     }
 
     final List<Found<V>> list(byte[] key, Span span) {
+        contents.scans++;
         List<Stored> rows = contents.entries.listOfKey(key, span);
         if (rows.isEmpty()) {
             return List.of();
@@ -68,7 +69,7 @@ public abstract class TimedTable<K, V> {
     }
 
     private @Nullable Stored read(Cell cell) {
-        contents.entries.read(cell);
+        contents.read(contents.entries, cell);
         return cell.valueBytes() == null ? null : new Stored(cell.keyBytes(), cell.valueBytes(), cell.storedAt());
     }
 

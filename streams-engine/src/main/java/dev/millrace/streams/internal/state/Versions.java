@@ -82,6 +82,7 @@ final class Versions {
     /** The version that was valid at the time. Before the history, only the newest one can be found. */
     @Nullable
     Version asOf(Entries entries, byte[] key, long time) {
+        contents.reads++;
         if (entries instanceof Supplied supplied) {
             VersionedBytesStore store = supplied.versions();
             Stored found = supplied.toOurs(

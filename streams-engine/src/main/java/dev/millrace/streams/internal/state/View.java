@@ -131,6 +131,7 @@ abstract class View<V> implements StateStore {
 
     @SuppressWarnings("unchecked")
     final <K> KeyValueIterator<K, V> rows(Cursor cursor) {
+        contents().scans++;
         return new Rows<K, V, Stored>(cursor, row -> pair((K) contents().key(row), row), cursor::close);
     }
 

@@ -93,6 +93,7 @@ class WindowView<K, V> extends TimedView<K, V> implements WindowStore<K, V> {
     }
 
     private WindowStoreIterator<V> byStart(Cursor cursor) {
+        contents().scans++;
         return new Rows.OfWindows<V, Stored>(
                 cursor, row -> pair(contents().timeline().timeOf(row.key()), row), cursor::close);
     }

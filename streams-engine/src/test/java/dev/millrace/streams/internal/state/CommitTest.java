@@ -50,6 +50,18 @@ class CommitTest {
     }
 
     @Test
+    void countsReadsWritesAndScans() {
+        rig = new Rig(directory, 1 << 30, keyValues("s")).start();
+        KeyValueStore<String, String> store = rig.store("s");
+        store.put("01", "aa");
+        store.putIfAbsent("02", "aa");
+        store.put("02", "bb");
+        store.all().close();
+        assertThat(rig.state.writes()).isEqualTo(3);
+        assertThat(rig.state.figures()).containsExactly(new StoreFigures("s", "rocksdb", 1, 3, 1, 2));
+    }
+
+    @Test
     void emitsInOrderOfLastUpdateWithEachRecordInHandAgain() {
         rig = new Rig(directory, 1 << 30, keyValues("s").withCachingEnabled()).start();
         List<String> emitted = new ArrayList<>();
