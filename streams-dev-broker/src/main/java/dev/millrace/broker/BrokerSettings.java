@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
 
 /** Kafka's settings for one node that is both broker and controller. */
 final class BrokerSettings {
@@ -50,14 +51,23 @@ final class BrokerSettings {
         }
     }
 
-    static Map<String, String> of(Loopback.Ports ports, Path directory, Map<String, String> overrides) {
+    static Map<String, String> of(
+            Loopback.Ports ports,
+            Map<SecurityProtocol, Integer> secured,
+            Path directory,
+            Map<String, String> overrides) {
         String controller = Loopback.address(ports.controller());
         Map<String, String> settings = new HashMap<>(DEFAULTS);
         settings.put("process.roles", "broker,controller");
+        settings.put("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT," + CONTROLLER_LISTENER + ":PLAINTEXT");
         settings.put("node.id", Integer.toString(NODE_ID));
         settings.put(
                 "listeners",
                 "PLAINTEXT://" + Loopback.address(ports.broker()) + "," + CONTROLLER_LISTENER + "://" + controller);
+        secured.forEach((protocol, port) -> {
+            settings.merge("listeners", "," + protocol + "://" + Loopback.address(port), String::concat);
+            settings.merge("listener.security.protocol.map", "," + protocol + ":" + protocol, String::concat);
+        });
         settings.put("controller.listener.names", CONTROLLER_LISTENER);
         settings.put("controller.quorum.voters", NODE_ID + "@" + controller);
         settings.put("log.dirs", directory.toAbsolutePath().toString());

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +122,7 @@ public final class DevBroker implements AutoCloseable {
     /** The settings of a broker. It can start one again after the last has closed. */
     public static final class Builder {
         private final Map<String, String> overrides = new HashMap<>();
+        private final Map<SecurityProtocol, Integer> listeners = new EnumMap<>(SecurityProtocol.class);
         private int port;
         private @Nullable Path dataDir;
 
@@ -132,6 +135,16 @@ public final class DevBroker implements AutoCloseable {
                         "The dev broker's port is " + port + ". Give one from 1 to 65535, or 0 for a free one.");
             }
             this.port = port;
+            return this;
+        }
+
+        /** Adds a secured listener on this port of loopback. Give its keys and its users with {@link #setting}. */
+        public Builder listener(SecurityProtocol protocol, int port) {
+            if (protocol == SecurityProtocol.PLAINTEXT) {
+                throw new IllegalArgumentException(
+                        "The dev broker has a PLAINTEXT listener already. Choose its port instead.");
+            }
+            listeners.put(protocol, port);
             return this;
         }
 
@@ -163,7 +176,7 @@ public final class DevBroker implements AutoCloseable {
             Path temporary = dataDir == null ? directory : null;
             DevBroker broker = null;
             try {
-                Map<String, String> settings = BrokerSettings.of(ports, directory, overrides);
+                Map<String, String> settings = BrokerSettings.of(ports, listeners, directory, overrides);
                 KafkaConfig config = new KafkaConfig(settings, false);
                 if (Recovery.isNeeded(directory)) {
                     Recovery.forgetDeadBroker(settings, ports.controller());
