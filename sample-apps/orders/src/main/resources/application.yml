@@ -28,3 +28,5 @@ spring.kafka.consumer:
   auto-offset-reset: earliest
   isolation-level: read-committed
 spring.kafka.producer.value-serializer: org.springframework.kafka.support.serializer.JacksonJsonSerializer
+# An idempotent producer can get stuck on a topic that was created a moment ago.
+spring.kafka.producer.properties.enable.idempotence: false

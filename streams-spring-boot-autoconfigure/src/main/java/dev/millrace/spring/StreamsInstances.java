@@ -2,10 +2,11 @@ package dev.millrace.spring;
 
 import dev.millrace.streams.KafkaStreams;
 import java.util.Map;
+import org.springframework.context.Lifecycle;
 
 /**
  * The engines that run the service's topologies. The context starts and closes them, and makes new ones when it starts
- * again, so ask at each use.
+ * again, so ask at each use. Under {@code spring.kafka.streams.auto-startup=false}, call {@link #start} yourself.
  *
  * <pre>{@code
  * Long total = instances.get("orders")
@@ -13,7 +14,7 @@ import java.util.Map;
  *         .get("anvil");
  * }</pre>
  */
-public interface StreamsInstances {
+public interface StreamsInstances extends Lifecycle {
     /** Every engine, by the bean name of its topology. One that has not started yet is {@code CREATED}. */
     Map<String, KafkaStreams> all();
 

@@ -50,9 +50,9 @@ final class Service implements AutoCloseable {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static DevBroker shared;
 
-    final String id = "service" + IDS.incrementAndGet();
-    final String input = id + "-in";
-    final String output = id + "-out";
+    final String id;
+    final String input;
+    final String output;
     private final DevBroker broker;
     private final Path state;
     private ConfigurableApplicationContext context;
@@ -80,6 +80,13 @@ final class Service implements AutoCloseable {
     }
 
     Service(Path state, DevBroker broker) {
+        this(state, broker, "service" + IDS.incrementAndGet() + "x");
+    }
+
+    private Service(Path state, DevBroker broker, String id) {
+        this.id = id;
+        this.input = id + "-in";
+        this.output = id + "-out";
         this.state = state;
         this.broker = broker;
     }
@@ -90,6 +97,11 @@ final class Service implements AutoCloseable {
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;
+    }
+
+    /** Another instance of the same application. */
+    Service peer(Path state) {
+        return new Service(state, broker, id);
     }
 
     Service withTopics() {

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.errors.LogAndContinueExceptionHandler;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -167,6 +171,49 @@ class ServiceTest {
         Service.eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
                 .extracting(Thread::getName)
                 .noneMatch(name -> name.contains(service.id) || name.equals("streams-watcher")));
+    }
+
+    @Test
+    void metersAndThreadsLeaveWithTheirTasks() {
+        moveTasks(2);
+    }
+
+    @Test
+    @Tag("long")
+    void aHundredTaskMovesLeaveNothingBehind() {
+        moveTasks(100);
+    }
+
+    /** A second instance joins and leaves, which moves one of two tasks there and back. */
+    private void moveTasks(int moves) {
+        try (Service service = new Service(state.resolve("first"))
+                .withTopics()
+                .start(Service.Counting.class, "spring.main.web-application-type=none")) {
+            MeterRegistry registry = service.bean(MeterRegistry.class);
+            Supplier<List<Object>> held = () -> Stream.<Object>concat(
+                            registry.getMeters().stream()
+                                    .map(Meter::getId)
+                                    .filter(id ->
+                                            id.getName().startsWith("streams.") && id.getType() != Meter.Type.TIMER),
+                            Thread.getAllStackTraces().keySet().stream()
+                                    .map(Thread::getName)
+                                    .filter(name -> name.contains(service.id)))
+                    .toList();
+            service.send(0, "anvil");
+            service.send(1, "rope");
+            service.awaitCounts(Map.of("anvil", 1L, "rope", 1L));
+            Service.eventually(
+                    () -> assertThat(registry.find("streams.lag").meters()).hasSize(2));
+            List<Object> before = held.get();
+            for (int move = 0; move < moves; move += 2) {
+                try (Service second = service.peer(state.resolve("second"))
+                        .start(Service.Counting.class, "spring.main.web-application-type=none")) {
+                    Service.eventually(() ->
+                            assertThat(registry.find("streams.lag").meters()).hasSize(1));
+                }
+                Service.eventually(() -> assertThat(held.get()).containsExactlyInAnyOrderElementsOf(before));
+            }
+        }
     }
 
     @Test

@@ -88,6 +88,11 @@ class SettingsTest {
                                 .replace("2s", "2 S")
                                 .replace("MB", "mb")
                                 .replace("long", "Long")),
+                Contexts.file(
+                        "pasted.yml",
+                        YML.replace("streams:", "streams\u00A0:")
+                                .replace("threads:", "threads\u00A0:")
+                                .replace("long", "ｌｏｎｇ")),
                 Contexts.file("plain.properties", properties),
                 Contexts.file("windows.properties", "\uFEFF" + properties.replace("\n", " \r\n")),
                 Contexts.variables(Map.of(

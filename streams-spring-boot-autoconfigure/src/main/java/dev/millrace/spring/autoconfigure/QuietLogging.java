@@ -23,7 +23,12 @@ final class QuietLogging implements EnvironmentPostProcessor {
     private static final Map<String, String> BROKER = Map.of(
             "kafka", "warn",
             "state.change.logger", "warn",
-            "org.apache.kafka.controller", "error");
+            "org.apache.kafka.controller", "error",
+            // While the JVM warms up, these report the broker's short heartbeats and first requests as late or
+            // repeated.
+            "org.apache.kafka.controller.ReplicationControlManager", "off",
+            "org.apache.kafka.server.BrokerLifecycleManager", "error",
+            "org.apache.kafka.server.DefaultAutoTopicCreationManager", "error");
 
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {

@@ -50,9 +50,8 @@ record Line(
         for (String name : source.getPropertyNames()) {
             String listName = LIST_INDEX.matcher(name).replaceFirst("");
             List<String> parts = split(isVariable ? listName.replace('_', '.').toLowerCase(Locale.ROOT) : listName);
-            // A .properties file's byte-order mark ends up before its first key.
-            if (parts.size() > 1
-                    && parts.get(0).replaceFirst("^\\P{ASCII}+", "").equalsIgnoreCase("streams")) {
+            // A .properties file's byte-order mark, or a pasted no-break space, ends up in the key.
+            if (parts.size() > 1 && parts.get(0).replaceAll("\\P{ASCII}", "").equalsIgnoreCase("streams")) {
                 Line line = new Line(
                         listName,
                         parts.subList(1, parts.size()),

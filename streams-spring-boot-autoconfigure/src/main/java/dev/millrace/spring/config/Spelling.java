@@ -1,5 +1,6 @@
 package dev.millrace.spring.config;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -15,12 +16,18 @@ public final class Spelling {
 
     /** A sentence that offers the nearest of the names that exist. */
     public static String suggest(String typed, Collection<String> names) {
-        return nearest(typed, names).map("Did you mean \"%s\"?"::formatted).orElse("There is none, so remove it.");
+        return nearest(typed, names)
+                .map(name ->
+                        (resembles(typed, name) ? "Did you mean \"%s\"?" : "The nearest is \"%s\".").formatted(name))
+                .orElse("There is none, so remove it.");
     }
 
     /** The name without letter case and punctuation, which is all that an environment variable can carry. */
     static String bare(String name) {
-        return PUNCTUATION.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+        return PUNCTUATION
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
     }
 
     static Optional<String> nearest(String typed, Collection<String> names) {

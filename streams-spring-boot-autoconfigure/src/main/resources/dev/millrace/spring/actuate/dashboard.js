@@ -140,7 +140,8 @@ function showRebalances({ rebalances }) {
 
 function show() {
   const names = [...panels.keys()];
-  const name = names.find(candidate => `#${encodeURIComponent(candidate)}` === location.hash) ?? names[0];
+  const name = names.find(candidate => `#${encodeURIComponent(candidate)}` === location.hash)
+    ?? drawn ?? names.find(candidate => panels.get(candidate).health === "DOWN") ?? names[0];
   byId("main").hidden = name === undefined;
   if (name === undefined) return fill("about", "This service has no topology.");
   const panel = panels.get(name);
