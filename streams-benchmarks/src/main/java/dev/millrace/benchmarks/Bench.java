@@ -22,7 +22,7 @@ record Bench(Options options, Cluster cluster, Scratch scratch) {
         String id = measurement + "-" + contender.label() + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
         Map<String, String> settings = contender.settings(exactlyOnce);
-        if (contender == Contender.MILLRACE) {
+        if (contender.isMillrace()) {
             settings.putAll(options.millraceSettings);
         }
         settings.put("application.id", id);

@@ -7,7 +7,8 @@ import java.util.Map;
 enum Contender {
     MILLRACE("millrace", "millrace"),
     KAFKA("kafka", "kafka"),
-    KAFKA_TUNED("kafka-tuned", "kafka");
+    KAFKA_TUNED("kafka-tuned", "kafka"),
+    STARTER("starter", "starter");
 
     private static final int MIB = 1 << 20;
 
@@ -23,6 +24,10 @@ enum Contender {
         return label;
     }
 
+    boolean isMillrace() {
+        return this == MILLRACE || this == STARTER;
+    }
+
     String mainClass() {
         return Contender.class.getPackageName() + "." + programs + ".Main";
     }
@@ -30,7 +35,7 @@ enum Contender {
     /** Returns what differs from the engine's defaults. Millrace is exactly-once without being asked. */
     Map<String, String> settings(boolean exactlyOnce) {
         Map<String, String> settings = new HashMap<>();
-        if (this != MILLRACE && exactlyOnce) {
+        if (!isMillrace() && exactlyOnce) {
             settings.put("processing.guarantee", "exactly_once_v2");
         }
         if (this == KAFKA_TUNED) {

@@ -21,7 +21,7 @@ final class Options {
 
             Rows: %s
 
-              --engines LIST       of millrace, kafka and kafka-tuned, with commas (all)
+              --engines LIST       of millrace, kafka, kafka-tuned and starter, with commas (all but starter)
               --runs N             runs of which the median is reported (3)
               --scale X            multiplies the size of every input (1)
               --seconds S          a run repeats its pass until it has measured this long (5)
@@ -35,7 +35,7 @@ final class Options {
             """.formatted(Row.ALL.stream().map(Row::name).collect(joining(" ")));
 
     final List<Row> rows = new ArrayList<>();
-    final Set<Contender> contenders = EnumSet.allOf(Contender.class);
+    final Set<Contender> contenders = EnumSet.complementOf(EnumSet.of(Contender.STARTER));
     final List<String> jvmFlags = new ArrayList<>();
     final Map<String, String> millraceSettings = new LinkedHashMap<>();
     boolean help;

@@ -32,6 +32,14 @@ final class Report {
                 .filter(Objects::nonNull)
                 .max(Comparator.comparingDouble(Figures::recordsPerSecond))
                 .orElse(null);
+        Figures starter = figures.get(Contender.STARTER);
+        if (starter != null) {
+            String share = ours == null
+                    ? ""
+                    : ", which is %s%% of the bare engine"
+                            .formatted(number(100 * starter.recordsPerSecond() / ours.recordsPerSecond(), 1));
+            notes.add("`%s` through the starter: %s%s.".formatted(row.name(), thousands(starter), share));
+        }
         String ratio = MISSING;
         if (ours != null && peer != null) {
             double times = ours.recordsPerSecond() / peer.recordsPerSecond();
@@ -53,7 +61,9 @@ final class Report {
 
     void add(Contender contender, Delays.Percentiles delays) {
         latencies.add(line(
-                contender == MILLRACE ? "Millrace" : "Kafka Streams",
+                contender == MILLRACE
+                        ? "Millrace"
+                        : contender.isMillrace() ? "Millrace, through the starter" : "Kafka Streams",
                 number(delays.records(), 0),
                 number(delays.p50Ms(), 0),
                 number(delays.p99Ms(), 0),

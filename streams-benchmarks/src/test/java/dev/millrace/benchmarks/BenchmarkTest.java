@@ -42,6 +42,15 @@ class BenchmarkTest {
     }
 
     @Test
+    @Tag("long")
+    void theStarterGivesTheBareEnginesResults() throws IOException {
+        Report report = run("tumbling --engines millrace,starter --warm-up 0" + TINY);
+
+        assertThat(report.failed()).as(report.markdown()).isFalse();
+        assertThat(report.markdown()).contains("% of the bare engine");
+    }
+
+    @Test
     void theRatioIsAgainstThePeersBetterRun() {
         Report report = new Report();
         report.add(

@@ -6,6 +6,8 @@ import dev.millrace.benchmarks.pass.Progress;
 import dev.millrace.benchmarks.pass.Stopwatch;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.Topology;
+import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import java.util.Map;
 import java.util.Properties;
@@ -28,13 +30,25 @@ public final class Main {
     private static Runnable start(Job job, Progress progress, Stopwatch stopwatch) {
         Properties settings = new Properties();
         settings.putAll(job.settings());
-        KafkaStreams streams = new KafkaStreams(Programs.topology(job, progress), settings, new Clients(stopwatch));
-        streams.setUncaughtExceptionHandler(failure -> {
-            progress.fail(failure);
-            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        });
+        KafkaStreams streams = new KafkaStreams(topology(job, progress), settings, clients(stopwatch));
+        streams.setUncaughtExceptionHandler(handler(progress));
         streams.start();
         return streams::close;
+    }
+
+    public static Topology topology(Job job, Progress progress) {
+        return Programs.topology(job, progress);
+    }
+
+    public static KafkaClientSupplier clients(Stopwatch stopwatch) {
+        return new Clients(stopwatch);
+    }
+
+    public static StreamsUncaughtExceptionHandler handler(Progress progress) {
+        return failure -> {
+            progress.fail(failure);
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        };
     }
 
     /** Kafka's own clients, as either engine makes them, with the stopwatch on the input consumer. */
