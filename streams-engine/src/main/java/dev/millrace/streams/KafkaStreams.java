@@ -5,13 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.runtime.Instance;
 import dev.millrace.streams.processor.StateRestoreListener;
+import dev.millrace.streams.processor.StreamPartitioner;
+import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.StreamsStatus;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +131,8 @@ public class KafkaStreams implements AutoCloseable {
     }
 
     private KafkaStreams(Topology topology, StreamsConfig config, KafkaClientSupplier clients, Time time) {
-        this.instance = new Instance(() -> topology.plan(config), config, clients, time);
+        this.instance = new Instance(
+                () -> topology.plan(config), () -> topology.describe().toString(), config, clients, time);
     }
 
     /** The current state. */
@@ -185,5 +198,104 @@ public class KafkaStreams implements AutoCloseable {
     /** Threads, tasks, lag and rebalances. It answers from memory, also while the brokers are down. */
     public StreamsStatus status() {
         return instance.status();
+    }
+
+    /** Stops processing and punctuating until {@link #resume}. The instance keeps its tasks, and answers queries. */
+    public void pause() {
+        instance.setPaused(true);
+    }
+
+    /** Whether {@link #pause} is in force. */
+    public boolean isPaused() {
+        return instance.isPaused();
+    }
+
+    /** Goes on after {@link #pause}. */
+    public void resume() {
+        instance.setPaused(false);
+    }
+
+    /** Starts one more thread, and gives its name; empty unless the instance is at work. */
+    public Optional<String> addStreamThread() {
+        return instance.addThread();
+    }
+
+    /** Has one thread commit, hand over its tasks and end, and gives its name; empty if there is none at work. */
+    public Optional<String> removeStreamThread() {
+        return removeStreamThread(Duration.ofMillis(Long.MAX_VALUE));
+    }
+
+    /** As {@link #removeStreamThread()}, but throws Kafka's {@code TimeoutException} if the thread takes longer. */
+    public Optional<String> removeStreamThread(Duration timeout) {
+        Durations.millis(timeout, "The time to wait", 0);
+        return instance.removeThread(timeout);
+    }
+
+    /** Has a task that waits at a failure try again at once, and says whether this instance has such a task. */
+    public boolean retry(TaskId task) {
+        return instance.resolve(task, false);
+    }
+
+    /** Sends the record that a task waits at to the dead-letter topic, and says whether this instance has such a task. */
+    public boolean deadLetter(TaskId task) {
+        return instance.resolve(task, true);
+    }
+
+    /** The metrics of the instance, its threads, tasks, stores and Kafka clients. JMX shows the same. */
+    public Map<MetricName, ? extends Metric> metrics() {
+        return instance.metrics();
+    }
+
+    /** The instances that have set {@code application.server}, as of the last rebalance. */
+    public Collection<StreamsMetadata> metadataForAllStreamsClients() {
+        return instance.whereabouts().instances();
+    }
+
+    /** Those of {@link #metadataForAllStreamsClients} that have a part of the store. */
+    public Collection<StreamsMetadata> streamsMetadataForStore(String storeName) {
+        requireNonNull(storeName, "storeName");
+        return metadataForAllStreamsClients().stream()
+                .filter(host -> host.stateStoreNames().contains(storeName))
+                .toList();
+    }
+
+    /** How many partitions the store has over all instances; zero for an unknown store, and until the topics are ready. */
+    public int storePartitions(String storeName) {
+        return instance.whereabouts().partitionsOf(storeName);
+    }
+
+    /** Where a key lives, if the store's input is partitioned in Kafka's default way; null for an unknown store. */
+    public <K> @Nullable KeyQueryMetadata queryMetadataForKey(String storeName, K key, Serializer<K> keySerializer) {
+        return queryMetadataForKey(storeName, key, new RecordHeaders(), keySerializer);
+    }
+
+    /** The same, for a serializer that uses headers. */
+    public <K> @Nullable KeyQueryMetadata queryMetadataForKey(
+            String storeName, K key, Headers headers, Serializer<K> keySerializer) {
+        requireNonNull(keySerializer, "keySerializer");
+        StreamPartitioner<K, Object> byHash = (topic, sought, value, count) -> Optional.of(
+                Set.of(Utils.toPositive(Utils.murmur2(keySerializer.serialize(topic, headers, sought))) % count));
+        return queryMetadataForKey(storeName, key, headers, byHash);
+    }
+
+    /** Where a key lives, given what partitioned the store's input; null for an unknown store. */
+    public <K> @Nullable KeyQueryMetadata queryMetadataForKey(
+            String storeName, K key, StreamPartitioner<? super K, ?> partitioner) {
+        return queryMetadataForKey(storeName, key, new RecordHeaders(), partitioner);
+    }
+
+    /** The same, for a partitioner that uses headers. */
+    public <K> @Nullable KeyQueryMetadata queryMetadataForKey(
+            String storeName, K key, Headers headers, StreamPartitioner<? super K, ?> partitioner) {
+        requireNonNull(key, "key");
+        return instance.whereabouts()
+                .ofKey(
+                        requireNonNull(storeName, "storeName"),
+                        (topic, count) -> partitioner.partitions(topic, key, Nulls.allow(null), headers, count));
+    }
+
+    /** For each logged store and each of its local partitions, how far it is behind its changelog. It asks the brokers. */
+    public Map<String, Map<Integer, LagInfo>> allLocalStorePartitionLags() {
+        return instance.lags();
     }
 }

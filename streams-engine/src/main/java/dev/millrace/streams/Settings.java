@@ -11,6 +11,7 @@ import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.TimestampExtractor;
+import dev.millrace.streams.state.HostInfo;
 import dev.millrace.streams.state.RocksDBConfigSetter;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -90,6 +91,12 @@ final class Settings {
                 ConfigDef.Type.STRING,
                 null,
                 new ConfigDef.NonEmptyString());
+        honour(
+                StreamsConfig.ERRORS_POLICY_CONFIG,
+                ConfigDef.Type.STRING,
+                StreamsConfig.ERRORS_STOP,
+                in(StreamsConfig.ERRORS_STOP, StreamsConfig.ERRORS_RETRY, StreamsConfig.ERRORS_DEAD_LETTER));
+        honour(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
         honour(StreamsConfig.STATE_DIR_CONFIG, ConfigDef.Type.STRING, stateDir, new ConfigDef.NonEmptyString());
         honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
         honour(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
@@ -118,7 +125,11 @@ final class Settings {
                 ConfigDef.Type.LONG,
                 86_400_000L,
                 null);
-        honour(StreamsConfig.APPLICATION_SERVER_CONFIG, ConfigDef.Type.STRING, "", null);
+        honour(
+                StreamsConfig.APPLICATION_SERVER_CONFIG,
+                ConfigDef.Type.STRING,
+                "",
+                (key, endpoint) -> HostInfo.buildFromEndpoint((String) endpoint));
         honour(StreamsConfig.METRIC_REPORTER_CLASSES_CONFIG, ConfigDef.Type.LIST, JmxReporter.class.getName(), null);
         honour(
                 StreamsConfig.METRICS_RECORDING_LEVEL_CONFIG,

@@ -1,5 +1,7 @@
 package dev.millrace.streams;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.streams.errors.DeserializationExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
@@ -191,6 +193,21 @@ public class StreamsConfig extends AbstractConfig {
     /** The topic to which the built-in handlers send failed records. */
     public static final String ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG = "errors.dead.letter.queue.topic.name";
 
+    /** What follows when a record cannot be read, processed or written, and no handler skips it. The default is {@link #ERRORS_STOP}. */
+    public static final String ERRORS_POLICY_CONFIG = "errors.policy";
+
+    /** An error policy: the thread fails, as in Kafka Streams. */
+    public static final String ERRORS_STOP = "stop";
+
+    /** An error policy: the task waits at the record and tries it again, while other tasks go on. */
+    public static final String ERRORS_RETRY = "retry";
+
+    /** An error policy: the record goes to the dead-letter topic, in the same transaction, and has no other effect. */
+    public static final String ERRORS_DEAD_LETTER = "dead-letter";
+
+    /** Whether records that are dropped as late or for a null key go to the dead-letter topic too. */
+    public static final String ERRORS_DEAD_LETTER_DROPPED_CONFIG = "errors.dead.letter.dropped";
+
     /** The class that wraps every processor. */
     public static final String PROCESSOR_WRAPPER_CLASS_CONFIG = "processor.wrapper.class";
 
@@ -371,6 +388,12 @@ public class StreamsConfig extends AbstractConfig {
     /** Whether the guarantee is {@link #EXACTLY_ONCE_V2}. */
     public boolean exactlyOnce() {
         return EXACTLY_ONCE_V2.equals(getString(PROCESSING_GUARANTEE_CONFIG));
+    }
+
+    /** The topic of the error policy's dead letters: the one that is set, or else {@code <application.id>-dead-letters}. */
+    public String deadLetterTopic() {
+        return requireNonNullElse(
+                getString(ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG), applicationId() + "-dead-letters");
     }
 
     /** The value of {@link #SERDE_CATALOG_CONFIG}, or null. */

@@ -1,5 +1,8 @@
 package dev.millrace.verification.faults;
 
+import dev.millrace.streams.kstream.KTable;
+import dev.millrace.streams.kstream.Windowed;
+
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.kstream.Grouped;
@@ -35,10 +38,10 @@ final class CountingApp {
                 .toStream()
                 .mapValues(count -> count.toString())
                 .to("counts");
-        pages.windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofHours(1)))
-                .count(Materialized.as("minutes"))
-                .toStream(
-                        (window, count) -> window.key() + "@" + window.window().start())
+        KTable<Windowed<String>, Long> minutes = pages.windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofHours(1))).count(Materialized.as("minutes"));
+// A sink of windowed keys has to ask for its partitions, which an outage makes fail.
+minutes.toStream().to("windows");
+minutes.toStream((window, count) -> window.key() + "@" + window.window().start())
                 .mapValues(count -> count.toString())
                 .to("counts");
 

@@ -53,7 +53,7 @@ class FaultsTest {
         startBroker("0");
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", servers));
                 Audit audit = new Audit(servers, PARTITIONS)) {
-            admin.createTopics(Stream.of("input", "copies", "counts")
+            admin.createTopics(Stream.of("input", "copies", "counts", "windows")
                             .map(topic -> new NewTopic(topic, PARTITIONS, (short) 1))
                             .toList())
                     .all()
@@ -82,7 +82,8 @@ class FaultsTest {
             });
             underLoad(audit, "a broker crash", () -> {
                 broker.close();
-                Thread.sleep(2_000);
+// Longer than any one call to the broker waits.
+Thread.sleep(16_000);
                 startBroker(servers.substring(servers.indexOf(':') + 1));
             });
         }

@@ -23,6 +23,8 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -65,6 +67,10 @@ public final class Brokers implements AutoCloseable {
             admin = factory.get();
         }
         return admin;
+    }
+
+    public synchronized Map<MetricName, ? extends Metric> metrics() {
+        return admin == null ? Map.of() : admin.metrics();
     }
 
     /** Drops the client, so that the next call starts again from the bootstrap servers. Calls under way time out. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * How many partitions each repartition topic needs and how many tasks each sub-topology has, given the user's topics. A
@@ -51,6 +52,19 @@ public final class Layout {
 
     public int tasksOf(int subtopology) {
         return tasks.getOrDefault(subtopology, 0);
+    }
+
+    public List<TopicPartition> inputsOf(TaskId task) {
+        return partitions.keySet().stream()
+                .sorted()
+                .filter(topic -> {
+                    Subtopology reader = plan.readerOf(topic);
+                    return reader != null
+                            && reader.id() == task.subtopology()
+                            && task.partition() < partitionsOf(topic);
+                })
+                .map(topic -> new TopicPartition(topic, task.partition()))
+                .toList();
     }
 
     /** Whether the task's internal topics were made with it in mind. */

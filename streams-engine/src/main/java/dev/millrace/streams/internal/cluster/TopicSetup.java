@@ -52,6 +52,10 @@ public final class TopicSetup {
      */
     public Topics run() {
         Layout layout = new Layout(plan, inputs());
+        if (StreamsConfig.ERRORS_DEAD_LETTER.equals(config.getString(StreamsConfig.ERRORS_POLICY_CONFIG))
+                || config.getBoolean(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG)) {
+            ensureDeadLetterTopic();
+        }
         List<NewTopic> internal = internalTopics(layout);
         Map<String, Integer> written =
                 partitionCounts(sinkTopics(internal.stream().map(NewTopic::name).toList()));
@@ -72,12 +76,37 @@ public final class TopicSetup {
                     .getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, DEFAULT_TOMBSTONE_RETENTION_MS);
             tombstoneRetention.put(topic.name(), Long.parseLong(retention));
         }
-        Map<String, Integer> maxMessageBytes = new HashMap<>();
-        settings.forEach((topic, found) -> Optional.ofNullable(found.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG))
-                .ifPresent(limit -> maxMessageBytes.put(topic, Integer.valueOf(limit))));
+        List<String> replayedInputs = plan.merged().stores().stream()
+                .filter(StoreSpec::restoresFromInput)
+                .map(StoreSpec::changelogTopic)
+                .toList();
+        brokers.settings(ConfigResource.Type.TOPIC, replayedInputs)
+                .forEach((topic, found) -> tombstoneRetention.put(
+                        topic,
+                        Long.valueOf(found.getOrDefault(
+                                TopicConfig.DELETE_RETENTION_MS_CONFIG, DEFAULT_TOMBSTONE_RETENTION_MS))));
+        Map<String, Limits> limits = new HashMap<>();
+        settings.forEach((topic, found) -> limits.put(topic, Limits.of(found)));
         int partitions = written.values().stream().mapToInt(Integer::intValue).sum();
         made = internal.stream().map(NewTopic::name).toList();
-        return new Topics(layout, tombstoneRetention, maxMessageBytes, partitions);
+        return new Topics(layout, tombstoneRetention, limits, partitions);
+    }
+
+    /** It never expires, since a dead letter keeps its record's timestamp, which may be old. Any thread may call this. */
+    public void ensureDeadLetterTopic() {
+        String topic = config.deadLetterTopic();
+        if (brokers.describe(List.of(topic)).isEmpty()) {
+            create(List.of(newTopic(
+                    topic,
+                    1,
+                    Map.of(
+                            TopicConfig.CLEANUP_POLICY_CONFIG,
+                            TopicConfig.CLEANUP_POLICY_DELETE,
+                            TopicConfig.RETENTION_MS_CONFIG,
+                            "-1",
+                            TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG,
+                            Long.toString(Long.MAX_VALUE)))));
+        }
     }
 
     /** Checks that the source topics and the internal ones are still there. */

@@ -6,15 +6,12 @@ import java.util.Map;
  * What the set-up found and made.
  *
  * @param tombstoneRetentionMs each changelog's {@code delete.retention.ms}
- * @param maxMessageBytes the {@code max.message.bytes} of each topic that is known to be written, where we may read it
+ * @param limits of each topic that is known to be written
  * @param writtenPartitions how many partitions those topics have
  */
 public record Topics(
-        Layout layout,
-        Map<String, Long> tombstoneRetentionMs,
-        Map<String, Integer> maxMessageBytes,
-        int writtenPartitions) {
+        Layout layout, Map<String, Long> tombstoneRetentionMs, Map<String, Limits> limits, int writtenPartitions) {
     public int lowestMaxMessageBytes() {
-        return maxMessageBytes.values().stream().min(Integer::compare).orElse(Integer.MAX_VALUE);
+        return limits.values().stream().mapToInt(Limits::maxBytes).min().orElse(Integer.MAX_VALUE);
     }
 }

@@ -9,5 +9,6 @@ public enum DropReason {
     NO_PARTITION,
     UNREADABLE,
     FAILED,
-    UNWRITABLE
+    UNWRITABLE,
+    DEAD_LETTERED
 }

@@ -34,20 +34,24 @@ public final class Group {
     private final Map<String, Optional<Subtopology>> readers = new HashMap<>();
 
     private Set<TaskId> tasks = Set.of();
-    private Verdict verdict = new Verdict(0, true);
+    private final String host;
+    private Verdict verdict = Verdict.NONE;
+    private boolean stopsAll;
     private int membersBefore;
     private @Nullable Instant roundStart;
     private @Nullable Set<MemberId> ledMembers;
 
     /** The worker's side. The consumer calls it from inside {@code poll}, so it must not throw. */
     public interface Listener {
-        Set<TaskId> tasksOnDisk();
+        default Set<TaskId> tasksOnDisk() {
+            return Set.of();
+        }
 
         /** These tasks are about to go to others. A commit still works. */
-        void revoked(Set<TaskId> tasks);
+        default void revoked(Set<TaskId> tasks) {}
 
         /** Every task may already run elsewhere. Nothing may be committed. */
-        void lost();
+        default void lost() {}
 
         /**
          * A round has ended.
@@ -55,13 +59,21 @@ public final class Group {
          * @param tasks all that the worker has now
          * @param added the partitions that it did not have before
          */
-        void assigned(Map<TaskId, Set<TopicPartition>> tasks, Collection<TopicPartition> added, Rebalance round);
+        default void assigned(
+                Map<TaskId, Set<TopicPartition>> tasks, Collection<TopicPartition> added, Rebalance round) {}
 
         /** This worker led the round that has just ended, which had exactly these members. */
-        void led(Set<MemberId> members);
+        default void led(Set<MemberId> members) {}
+
+        /** One worker of each process hears this after each round. */
+        default void heard(Roster roster) {}
+
+        /** A member has asked every instance to stop, and nobody has tasks any more. */
+        void toldToStop();
     }
 
-    public Group(Plan plan, MemberId self, Listener listener, Time time) {
+    public Group(Plan plan, MemberId self, String host, Listener listener, Time time) {
+        this.host = host;
         this.plan = plan;
         this.self = self;
         this.listener = listener;
@@ -75,6 +87,11 @@ public final class Group {
                 List.of(TaskAssignor.class),
                 TaskAssignor.GROUP_KEY,
                 this);
+    }
+
+    /** Call it before joining. */
+    public void askAllToStop() {
+        stopsAll = true;
     }
 
     public void join(Consumer<?, ?> consumer) {
@@ -111,7 +128,7 @@ public final class Group {
             roundStart = Instant.ofEpochMilli(time.milliseconds());
         }
         ledMembers = null;
-        return new Claim(self.process(), self.thread(), listener.tasksOnDisk());
+        return new Claim(self.process(), self.thread(), host, stopsAll, listener.tasksOnDisk());
     }
 
     void led(List<Placement.Member> members) {
@@ -173,7 +190,7 @@ public final class Group {
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
             membersBefore = 0;
-            verdict = new Verdict(0, true);
+            verdict = Verdict.NONE;
             listener.lost();
         }
 
@@ -192,6 +209,17 @@ public final class Group {
             tasks = Set.copyOf(assigned.keySet());
             membersBefore = verdict.members();
             roundStart = null;
+            if (verdict.roster().hasRemaining()) {
+                Roster roster = Roster.decode(verdict.roster());
+                listener.heard(roster);
+                if (!host.isEmpty() && !roster.tasksByHost().containsKey(host)) {
+                    // A static member that returns is given its old verdict, and its new claim goes unseen.
+                    consumer.enforceRebalance("application.server has changed");
+                }
+            }
+            if (verdict.stopsAll()) {
+                listener.toldToStop();
+            }
             listener.assigned(assigned, added, round);
             if (ledMembers != null) {
                 listener.led(ledMembers);

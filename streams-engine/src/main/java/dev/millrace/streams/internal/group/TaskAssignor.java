@@ -10,6 +10,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.common.Cluster;
@@ -46,41 +49,54 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
 
     @Override
     public GroupAssignment assign(Cluster cluster, GroupSubscription groupSubscription) {
-        Map<String, Subscription> subscriptions = groupSubscription.groupSubscription();
-        Set<TopicPartition> partitions = new HashSet<>();
+        Map<String, Claim> claims = new TreeMap<>();
         Map<TaskId, Set<String>> holders = new HashMap<>();
         List<Placement.Member> members = new ArrayList<>();
         Set<String> topics = new HashSet<>();
-        subscriptions.forEach((id, subscription) -> {
+        groupSubscription.groupSubscription().forEach((id, subscription) -> {
             topics.addAll(subscription.topics());
             Claim claim = Claim.decode(subscription.userData());
+            claims.put(id, claim);
             Set<TaskId> owned = group().tasksOf(subscription.ownedPartitions()).keySet();
             owned.forEach(task ->
                     holders.computeIfAbsent(task, key -> new HashSet<>()).add(id));
             members.add(new Placement.Member(id, claim.process(), claim.thread(), owned, claim.onDisk()));
         });
-        for (String topic : topics) {
-            cluster.partitionsForTopic(topic)
-                    .forEach(partition -> partitions.add(new TopicPartition(topic, partition.partition())));
-        }
-        NavigableMap<TaskId, Set<TopicPartition>> tasks = group().tasksOf(partitions);
+        NavigableMap<TaskId, Set<TopicPartition>> tasks = group().tasksOf(topics.stream()
+                .flatMap(topic -> cluster.partitionsForTopic(topic).stream())
+                .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                .toList());
+        boolean stopsAll = claims.values().stream().anyMatch(Claim::stopsAll);
 
-        Map<String, List<TopicPartition>> given = new HashMap<>();
+        Map<String, List<TaskId>> given = new HashMap<>();
         Set<String> waiting = new HashSet<>();
-        Placement.place(tasks.navigableKeySet(), members).forEach((task, member) -> {
+        Map<TaskId, String> placed = stopsAll ? Map.of() : Placement.place(tasks.navigableKeySet(), members);
+        placed.forEach((task, member) -> {
             // Whoever else still claims the task has to give it up first, which starts the next round.
             if (holders.getOrDefault(task, Set.of(member)).equals(Set.of(member))) {
-                given.computeIfAbsent(member, key -> new ArrayList<>()).addAll(tasks.getOrDefault(task, Set.of()));
+                given.computeIfAbsent(member, key -> new ArrayList<>()).add(task);
             } else {
                 waiting.add(member);
             }
         });
 
+        ByteBuffer roster = rosterOf(claims, given).encode();
+        Set<UUID> told = new HashSet<>();
         Map<String, Assignment> assignments = new HashMap<>();
-        for (String member : subscriptions.keySet()) {
-            Verdict verdict = new Verdict(subscriptions.size(), waiting.contains(member));
-            assignments.put(member, new Assignment(given.getOrDefault(member, List.of()), verdict.encode()));
-        }
+        claims.forEach((member, claim) -> {
+            Verdict verdict = new Verdict(
+                    claims.size(),
+                    waiting.contains(member),
+                    stopsAll,
+                    told.add(claim.process()) ? roster : Verdict.NO_ROSTER);
+            assignments.put(
+                    member,
+                    new Assignment(
+                            given.getOrDefault(member, List.of()).stream()
+                                    .flatMap(task -> tasks.getOrDefault(task, Set.of()).stream())
+                                    .toList(),
+                            verdict.encode()));
+        });
         group().led(members);
         return new GroupAssignment(assignments);
     }
@@ -88,6 +104,15 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
     @Override
     public void onAssignment(Assignment assignment, ConsumerGroupMetadata metadata) {
         group().heard(Verdict.decode(assignment.userData()));
+    }
+
+    private static Roster rosterOf(Map<String, Claim> claims, Map<String, List<TaskId>> given) {
+        Map<String, Set<TaskId>> tasksByHost = new TreeMap<>();
+        claims.forEach((member, claim) -> tasksByHost
+                .computeIfAbsent(claim.host(), host -> new TreeSet<>())
+                .addAll(given.getOrDefault(member, List.of())));
+        tasksByHost.remove("");
+        return new Roster(tasksByHost);
     }
 
     private Group group() {

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
+import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.TaskId;
@@ -17,9 +18,16 @@ final class Assigned {
     final TaskId id;
     final Subtopology subtopology;
     final Set<TopicPartition> partitions;
+    /** Null if a failure stops the thread. */
+    final @Nullable Hold hold;
+
+    /** Whether its processors started at the last attempt. */
+    boolean started;
+
     Phase phase = new Waiting();
 
-    Assigned(TaskId id, Subtopology subtopology, Set<TopicPartition> partitions) {
+    Assigned(TaskId id, Subtopology subtopology, Set<TopicPartition> partitions, @Nullable Hold hold) {
+        this.hold = hold;
         this.id = id;
         this.subtopology = subtopology;
         this.partitions = partitions;

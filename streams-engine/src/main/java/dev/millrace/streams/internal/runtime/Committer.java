@@ -12,11 +12,12 @@ import org.apache.kafka.common.TopicPartition;
 final class Committer {
     private Committer() {}
 
-    static void commit(List<Task> running, Publisher publisher, Consumer<?, ?> consumer, boolean exactlyOnce) {
+    /** Says whether there was anything to commit. */
+    static boolean commit(List<Task> running, Publisher publisher, Consumer<?, ?> consumer, boolean exactlyOnce) {
         List<Task> tasks = running.stream().filter(Task::hasRun).toList();
         if (!publisher.hasSent() && tasks.stream().noneMatch(Task::hasChanged)) {
             tasks.forEach(Task::nothingToCommit);
-            return;
+            return false;
         }
         tasks.forEach(Task::emit);
         if (!exactlyOnce) {
@@ -34,5 +35,6 @@ final class Committer {
         }
         Map<TopicPartition, Long> changelogEnds = publisher.commit(offsets, consumer);
         tasks.forEach(task -> task.committed(changelogEnds));
+        return true;
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.streams.CloseOptions;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.KafkaStreams.State;
 import dev.millrace.streams.KafkaStreams.StateListener;
+import dev.millrace.streams.LagInfo;
 import dev.millrace.streams.StoreQueryParameters;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.ThreadMetadata;
@@ -17,21 +18,27 @@ import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.StoreSpec;
+import dev.millrace.streams.internal.state.WorkerState;
+import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.UserSensors;
 import dev.millrace.streams.processor.StateRestoreListener;
+import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,6 +47,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +69,10 @@ public final class Instance {
     private final Shared shared;
     private final Thread supervisorThread;
     private final Set<String> storeNames = new TreeSet<>();
-    private final List<WorkerThread> threads = new CopyOnWriteArrayList<>();
-    private final AtomicInteger threadNumbers = new AtomicInteger();
+    private final Crew crew = new Crew(this::newThread, () -> state().isRunningOrRebalancing());
+    private final List<WorkerThread> threads = crew.all();
+    private final AtomicInteger failedThreads = new AtomicInteger();
+    private final Whereabouts whereabouts;
     private final Deque<Rebalance> rebalances = new ArrayDeque<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final AtomicReference<@Nullable StateRestoreListener> restoreListener = new AtomicReference<>();
@@ -75,7 +86,12 @@ public final class Instance {
      *
      * @param planner gives each worker a plan of its own
      */
-    public Instance(Supplier<Plan> planner, StreamsConfig config, KafkaClientSupplier clients, Time time) {
+    public Instance(
+            Supplier<Plan> planner,
+            Supplier<String> description,
+            StreamsConfig config,
+            KafkaClientSupplier clients,
+            Time time) {
         Plan plan = planner.get();
         if (plan.subtopologies().isEmpty()) {
             throw new TopologyException("The topology reads no topic. Add a source, a stream or a table.");
@@ -89,7 +105,8 @@ public final class Instance {
         this.lifecycle = new Lifecycle(config.applicationId());
         Map<String, Object> adminSettings = config.getAdminConfigs(adminId());
         Brokers brokers = new Brokers(() -> clients.getAdmin(adminSettings));
-        Supervisor supervisor = new Supervisor(plan, config, time, brokers, this::tasks, this::goesOnAfter);
+        Supervisor supervisor =
+                new Supervisor(plan, config, time, brokers, this::tasks, failure -> goesOnAfter(failure, () -> {}));
         this.supervisorThread = new Thread(supervisor, clientId + "-supervisor");
         StateDirectory directory = StateDirectory.lock(config);
         this.metrics = UserSensors.registry(config, time);
@@ -97,15 +114,25 @@ public final class Instance {
                 config,
                 clients,
                 time,
-                new UserSensors(metrics),
+                metrics,
+                new Controls(),
                 brokers,
                 supervisor,
                 directory,
                 new LocalStores(),
                 restoreListener);
+        this.whereabouts = new Whereabouts(plan, shared);
+        Meters meters = new Meters(metrics, "stream-metrics", Map.of("client-id", clientId));
+        meters.gauge("application-id", config::applicationId);
+        meters.gauge("topology-description", description);
+        meters.gauge("state", this::state);
+        meters.gauge("alive-stream-threads", () -> threadMetadata().size());
+        meters.gauge("failed-stream-threads", () -> (double) failedThreads.get());
+        meters.gauge("state-native-bytes", WorkerState::nativeBytes);
+        meters.gauge("state-native-budget-bytes", WorkerState::nativeBudget);
         try {
             for (int i = 0; i < config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG); i++) {
-                threads.add(newThread());
+                crew.hire();
             }
         } catch (RuntimeException e) {
             release();
@@ -133,7 +160,7 @@ public final class Instance {
     }
 
     public void start() {
-        synchronized (threads) {
+        synchronized (crew) {
             requireCreated("start");
             lifecycle.moveTo(State.REBALANCING);
             if (state() == State.REBALANCING) {
@@ -194,6 +221,62 @@ public final class Instance {
                         query.storeName());
     }
 
+    public void setPaused(boolean paused) {
+        shared.controls().paused = paused;
+    }
+
+    public boolean isPaused() {
+        return shared.controls().paused;
+    }
+
+    public Optional<String> addThread() {
+        return crew.add();
+    }
+
+    public Optional<String> removeThread(Duration timeout) {
+        Optional<WorkerThread> chosen = crew.dismiss();
+        chosen.filter(thread -> thread != Thread.currentThread()).ifPresent(thread -> thread.awaitEnd(timeout));
+        return chosen.map(Thread::getName);
+    }
+
+    /** Says whether the task is here and waits at a failure, which for skipping must have a record. */
+    public boolean resolve(TaskId id, boolean skip) {
+        TaskStatus.Failure failure = tasks().stream()
+                .filter(task -> task.taskId().equals(id))
+                .findFirst()
+                .map(TaskSnapshot::failure)
+                .orElse(null);
+        if (failure == null || (skip && failure.offset() == null) || !state().isRunningOrRebalancing()) {
+            return false;
+        }
+        if (skip) {
+            shared.supervisor().ensureDeadLetterTopic();
+        }
+        shared.controls().requests.put(id, new Hold.Request(failure, skip));
+        return true;
+    }
+
+    public Whereabouts whereabouts() {
+        if (state() == State.CREATED) {
+            throw new StreamsNotStartedException("Call start() before asking where stores are.");
+        }
+        if (!state().isRunningOrRebalancing()) {
+            throw new IllegalStateException("Cannot tell where stores are while " + state() + ".");
+        }
+        return whereabouts;
+    }
+
+    public Map<String, Map<Integer, LagInfo>> lags() {
+        return whereabouts.lags(tasks());
+    }
+
+    public Map<MetricName, Metric> metrics() {
+        Map<MetricName, Metric> all = new LinkedHashMap<>(metrics.metrics());
+        all.putAll(shared.brokers().metrics());
+        threads.forEach(thread -> all.putAll(thread.clientMetrics()));
+        return Collections.unmodifiableMap(all);
+    }
+
     public Set<ThreadMetadata> threadMetadata() {
         return threads.stream()
                 .filter(thread -> thread.phase() != WorkerThread.Phase.DEAD)
@@ -230,8 +313,7 @@ public final class Instance {
         }
     }
 
-    private WorkerThread newThread() {
-        int number = threadNumbers.incrementAndGet();
+    private WorkerThread newThread(int number) {
         return new WorkerThread(
                 clientId + "-" + number, planner.get(), new MemberId(process, number), shared, new Threads());
     }
@@ -245,20 +327,25 @@ public final class Instance {
     }
 
     /** Logs a fatal failure and asks the user's handler. Unless that wants to go on, the instance shuts down. */
-    private boolean goesOnAfter(Throwable failure) {
+    private boolean goesOnAfter(Throwable failure, Runnable askAllToStop) {
         LOG.error("{} failed", Thread.currentThread().getName(), Redaction.forLog(failure));
         LOG.debug("The failure in full", failure);
+        StreamThreadExceptionResponse response = StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         try {
-            if (handler.handle(failure) == StreamThreadExceptionResponse.REPLACE_THREAD) {
-                return true;
-            }
+            response = handler.handle(failure);
         } catch (RuntimeException | Error e) {
             LOG.error("The uncaught-exception handler failed", e);
+        }
+        if (response == StreamThreadExceptionResponse.REPLACE_THREAD) {
+            return true;
         }
         causeOfDeath = failure instanceof StreamsException
                 ? failure.getMessage()
                 : failure.getClass().getName();
         shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
+        if (response == StreamThreadExceptionResponse.SHUTDOWN_APPLICATION) {
+            askAllToStop.run();
+        }
         return false;
     }
 
@@ -295,9 +382,7 @@ public final class Instance {
         @Override
         public void run() {
             try {
-                synchronized (threads) {
-                    threads.forEach(thread -> thread.requestStop(membership));
-                }
+                crew.stopAll(membership);
                 for (WorkerThread thread : threads) {
                     for (thread.join(200); thread.isAlive(); thread.join(200)) {
                         if (shared.supervisor().isUnreachable()) {
@@ -342,15 +427,26 @@ public final class Instance {
         }
 
         @Override
-        public void died(WorkerThread thread, Throwable failure) {
-            if (goesOnAfter(failure)) {
-                synchronized (threads) {
-                    if (state().isRunningOrRebalancing()) {
-                        WorkerThread successor = newThread();
-                        threads.set(threads.indexOf(thread), successor);
-                        successor.start();
-                    }
+        public void toldToStop() {
+            if (state().isRunningOrRebalancing()) {
+                causeOfDeath = "Another instance failed, and its handler chose SHUTDOWN_APPLICATION.";
+                LOG.error("{}", causeOfDeath);
+                shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
+            }
+        }
+
+        @Override
+        public void ended(WorkerThread thread, @Nullable Throwable failure) {
+            if (failure != null) {
+                failedThreads.incrementAndGet();
+            }
+            // The threads of an instance that has stopped stay, for their tasks' failures.
+            if ((failure == null || goesOnAfter(failure, thread::askAllToStop)) && state().isRunningOrRebalancing()) {
+                crew.forget(thread);
+                if (!thread.isStopping()) {
+                    crew.add();
                 }
+                phaseChanged();
             }
         }
     }

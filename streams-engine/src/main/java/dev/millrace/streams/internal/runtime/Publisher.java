@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.cluster.Limits;
 import dev.millrace.streams.internal.cluster.Obstacle;
 import dev.millrace.streams.internal.task.Output;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
@@ -25,7 +26,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Header;
@@ -53,24 +53,24 @@ final class Publisher implements Output {
     private final AtomicReference<RuntimeException> failure = new AtomicReference<>();
 
     private final Queue<Runnable> refusals = new ConcurrentLinkedQueue<>();
-    private final ToIntFunction<String> sizeLimits;
+    private final Function<String, Limits> limits;
     private final @Nullable Courier courier;
     private boolean begun;
 
     /**
      * Makes a publisher.
      *
-     * @param sizeLimits the size above which each topic's records are sure to be refused
+     *
      * @param withCourier whether another thread may call the producer's {@code send}
      */
     Publisher(
             Producer<byte[], byte[]> producer,
             boolean transactional,
             Brokers brokers,
-            ToIntFunction<String> sizeLimits,
+            Function<String, Limits> limits,
             boolean withCourier) {
         this.courier = withCourier ? new Courier(producer, this::hasFailed) : null;
-        this.sizeLimits = sizeLimits;
+        this.limits = limits;
         this.producer = producer;
         this.transactional = transactional;
         this.brokers = brokers;
@@ -157,6 +157,10 @@ final class Publisher implements Output {
         return ends;
     }
 
+    Producer<?, ?> producer() {
+        return producer;
+    }
+
     /** The first failure, which explains whatever was thrown after it. */
     @Nullable
     RuntimeException failure() {
@@ -213,6 +217,8 @@ final class Publisher implements Output {
     private final class Channel implements Destination, Callback {
         private final String topic;
         private final boolean tracksEnd;
+        private final Limits limit;
+        private final long openedMs = System.currentTimeMillis();
 
         /** Written by the producer's thread, and read after a flush, which orders the two. */
         private long end;
@@ -223,6 +229,7 @@ final class Publisher implements Output {
         Channel(String topic, boolean tracksEnd) {
             this.topic = topic;
             this.tracksEnd = tracksEnd;
+            this.limit = limits.apply(topic);
         }
 
         @Override
@@ -246,27 +253,14 @@ final class Publisher implements Output {
                 Headers headers,
                 @Nullable Refusal refusal) {
             throwFailure();
-            if (partition != null && !tracksEnd && (partition < 0 || partition >= partitionCount())) {
-                throw new StreamsException("Its partitioner chose partition %d, but the topic \"%s\" has 0 to %d."
-                        .formatted(partition, topic, partitionCount() - 1));
-            }
+
             if (courier != null && refusal == null) {
                 sendLater(courier, partition, key, value, timestamp, headers);
                 return;
             }
             ProducerRecord<byte[], byte[]> record =
                     new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
-            if (refusal != null && isTooLarge(record)) {
-                // The producer's own refusal would doom the transaction, whatever the handler says.
-                decide(
-                        refusal,
-                        record,
-                        new RecordTooLargeException(
-                                "It is larger than %d bytes.".formatted(sizeLimits.applyAsInt(topic))),
-                        false);
-                throwFailure();
-                return;
-            }
+
             try {
                 begin();
                 Future<?> unused = producer.send(record, refusal == null ? this : watching(record, refusal));
@@ -305,14 +299,15 @@ final class Publisher implements Output {
         private Callback watching(ProducerRecord<byte[], byte[]> record, Refusal refusal) {
             return (metadata, error) -> {
                 if (error != null && Remedy.concernsOneRecord(error)) {
-                    refusals.add(() -> decide(refusal, record, error, transactional));
+                    refusals.add(() -> decide(refusal, record, error));
                 } else {
                     onCompletion(metadata, error);
                 }
             };
         }
 
-        private void decide(Refusal refusal, ProducerRecord<byte[], byte[]> record, Exception error, boolean doomed) {
+        private void decide(Refusal refusal, ProducerRecord<byte[], byte[]> record, Exception error) {
+            boolean doomed = transactional;
             ProductionExceptionHandler.Result result;
             try {
                 result = refusal.decide(record, error);
@@ -333,12 +328,14 @@ final class Publisher implements Output {
             }
         }
 
-        private boolean isTooLarge(ProducerRecord<byte[], byte[]> record) {
-            long size = RECORD_OVERHEAD + sizeOf(record.key()) + sizeOf(record.value());
-            for (Header header : record.headers()) {
+        @Override
+        public @Nullable RuntimeException objection(
+                byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+            long size = RECORD_OVERHEAD + sizeOf(key) + sizeOf(value);
+            for (Header header : headers) {
                 size += sizeOf(header.key().getBytes(UTF_8)) + sizeOf(header.value());
             }
-            return size > sizeLimits.applyAsInt(topic);
+            return limit.objection(size, key != null, timestamp, openedMs);
         }
 
         /** With its length, which is a zigzag varint of seven bits a byte. */
@@ -356,7 +353,11 @@ final class Publisher implements Output {
         }
 
         private boolean isMissing() {
-            return brokers.describe(List.of(topic)).isEmpty();
+            try {
+                return brokers.describe(List.of(topic)).isEmpty();
+            } catch (RuntimeException outage) {
+                return false;
+            }
         }
 
         private Obstacle missing() {

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.runtime;
 import dev.millrace.streams.errors.MissingSourceTopicException;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Obstacle;
+import dev.millrace.streams.internal.task.Rewind;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -38,6 +39,9 @@ sealed interface Remedy {
     record Stop(StreamsException problem) implements Remedy {}
 
     static Remedy of(RuntimeException failure) {
+        if (failure instanceof Rewind) {
+            return new Retry(failure);
+        }
         if (failure instanceof Obstacle || failure instanceof MissingSourceTopicException) {
             return new Mend((StreamsException) failure);
         }
@@ -104,6 +108,12 @@ sealed interface Remedy {
         if (error instanceof ConfigException
                 && String.valueOf(error.getMessage()).contains("resolvable")) {
             return new Mend(new Obstacle("No host in bootstrap.servers can be resolved. Check their names.", whole));
+        }
+        if (error instanceof IllegalArgumentException
+                && String.valueOf(error.getMessage()).contains("JAAS")) {
+            // Its message may quote a part of the password, so it is no cause of ours.
+            return new Stop(new StreamsException(
+                    "sasl.jaas.config is malformed. Quote each value, and end it with a semicolon."));
         }
         if (error instanceof FencedInstanceIdException) {
             return new Stop(new StreamsException(

@@ -15,6 +15,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,7 @@ final class Restorer implements AutoCloseable {
     private final Map<TopicPartition, Replay> replays = new HashMap<>();
 
     /** Made when there first is something to replay. */
-    private @Nullable Consumer<byte[], byte[]> consumer;
+    private volatile @Nullable Consumer<byte[], byte[]> consumer;
 
     /** One changelog's way from its checkpoint to its end. */
     static final class Replay {
@@ -44,6 +46,14 @@ final class Restorer implements AutoCloseable {
             this.from = from;
             this.to = to;
             this.position = from;
+        }
+
+        TopicPartition partition() {
+            return changelog.partition();
+        }
+
+        long position() {
+            return position;
         }
 
         boolean isDone() {
@@ -75,6 +85,11 @@ final class Restorer implements AutoCloseable {
             reassign().seek(partition, replay.from);
         }
         return replay;
+    }
+
+    /** Any thread may call this. */
+    Map<MetricName, ? extends Metric> metrics() {
+        return consumer == null ? Map.of() : consumer.metrics();
     }
 
     boolean isIdle() {

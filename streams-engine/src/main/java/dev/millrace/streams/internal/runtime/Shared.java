@@ -2,10 +2,10 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.StreamsConfig;
-import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.processor.StateRestoreListener;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,8 @@ record Shared(
         StreamsConfig config,
         KafkaClientSupplier clients,
         Time time,
-        StreamsMetrics metrics,
+        Metrics registry,
+        Controls controls,
         Brokers brokers,
         Supervisor supervisor,
         StateDirectory directory,

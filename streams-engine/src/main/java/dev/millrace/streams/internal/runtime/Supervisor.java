@@ -86,6 +86,10 @@ final class Supervisor implements Runnable {
         needsSetUp = true;
     }
 
+    void ensureDeadLetterTopic() {
+        setup.ensureDeadLetterTopic();
+    }
+
     Map<TopicPartition, Long> ends() {
         return ends;
     }

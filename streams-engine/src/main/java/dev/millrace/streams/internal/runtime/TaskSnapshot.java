@@ -23,6 +23,7 @@ record TaskSnapshot(
         Map<TopicPartition, Long> committedOffsets,
         Map<TopicPartition, Long> nextOffsets,
         Map<TopicPartition, Long> endOffsets,
+        Map<TopicPartition, Long> restored,
         Optional<Long> timeCurrentIdlingStarted,
         long processed,
         long streamTime,
@@ -35,10 +36,12 @@ record TaskSnapshot(
         Map<TopicPartition, Long> committed = new HashMap<>();
         Map<TopicPartition, Long> next = new HashMap<>();
         Map<TopicPartition, Long> end = new HashMap<>();
+        Map<TopicPartition, Long> restored = new HashMap<>();
         TaskStatus.State state = TaskStatus.State.STARTING;
         TaskStatus.Restore restore = null;
         if (assigned.phase instanceof Assigned.Restoring restoring) {
             state = TaskStatus.State.RESTORING;
+            restoring.replays().forEach(replay -> restored.put(replay.partition(), replay.position()));
             restore = Restorer.Replay.progressOf(restoring.replays());
             restoring.starts().forEach((partition, start) -> {
                 next.put(partition, start.offset().offset());
@@ -57,6 +60,9 @@ record TaskSnapshot(
         }
         Task task = assigned.phase.task();
         TaskStatus.Failure failure = task == null ? null : task.failure();
+        if (failure == null && assigned.hold != null) {
+            failure = assigned.hold.status();
+        }
         return new TaskSnapshot(
                 assigned.id,
                 failure == null ? state : TaskStatus.State.FAILED,
@@ -64,6 +70,7 @@ record TaskSnapshot(
                 Map.copyOf(committed),
                 Map.copyOf(next),
                 Map.copyOf(end),
+                Map.copyOf(restored),
                 task == null ? Optional.empty() : task.idleSince(),
                 task == null ? 0 : task.processed(),
                 task == null ? -1 : task.streamTime(),

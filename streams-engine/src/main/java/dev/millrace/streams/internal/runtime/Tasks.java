@@ -1,11 +1,13 @@
 package dev.millrace.streams.internal.runtime;
 
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.ChangelogBounds;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.StoreSpec;
+import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
@@ -27,6 +29,7 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,7 +75,7 @@ final class Tasks {
 
     void addMissing(Map<TaskId, Set<TopicPartition>> assignment) {
         assignment.forEach((id, partitions) -> assigned.computeIfAbsent(id, key -> {
-            Assigned task = new Assigned(id, plan.subtopologies().get(id.subtopology()), partitions);
+            Assigned task = new Assigned(id, plan.subtopologies().get(id.subtopology()), partitions, newHold());
             task.subtopology.stores().forEach(store -> shared.stores().expect(store.name(), id.partition()));
             return task;
         }));
@@ -100,7 +103,8 @@ final class Tasks {
                 restore(task, measuring);
             }
             if (task.phase instanceof Assigned.Restoring restoring
-                    && restoring.replays().stream().allMatch(Restorer.Replay::isDone)) {
+                    && restoring.replays().stream().allMatch(Restorer.Replay::isDone)
+                    && (task.hold == null || !task.hold.blocks(shared.time().milliseconds()) || task.started)) {
                 start(task, restoring);
                 work++;
             }
@@ -129,6 +133,36 @@ final class Tasks {
     /** Drops all that is uncommitted. The tasks stay assigned, and open again from their committed offsets. */
     void abandonAll() {
         all().forEach(this::abandon);
+    }
+
+    /** As {@link #abandonAll}, for a task that has sent nothing since the last commit. */
+    void abandon(TaskId id) {
+        abandon(Objects.requireNonNull(assigned.get(id)));
+    }
+
+    /** Takes what callers have asked about this worker's failed tasks. */
+    void grantRequests() {
+        Map<TaskId, Hold.Request> requests = shared.controls().requests;
+        for (TaskId id : requests.keySet()) {
+            Assigned task = assigned.get(id);
+            Hold.Request request = task == null ? null : requests.remove(id);
+            if (task != null && request != null && task.hold != null) {
+                task.hold.grant(request);
+            }
+        }
+    }
+
+    private @Nullable Hold newHold() {
+        String policy = shared.config().getString(StreamsConfig.ERRORS_POLICY_CONFIG);
+        return policy.equals(StreamsConfig.ERRORS_STOP)
+                ? null
+                : new Hold(policy.equals(StreamsConfig.ERRORS_DEAD_LETTER), failure -> {
+                    LOG.error(
+                            "Task {} waits at a failure, and will try again",
+                            failure.taskId().orElseThrow(),
+                            Redaction.forLog(failure));
+                    LOG.debug("The failure in full", failure);
+                });
     }
 
     private void open(Surroundings surroundings, Topics topics) {
@@ -195,14 +229,33 @@ final class Tasks {
         List<Restorer.Replay> replays = new ArrayList<>();
         task.phase = new Assigned.Restoring(measuring.task(), measuring.starts(), replays);
         for (Changelog changelog : measuring.task().state().changelogs()) {
-            replays.add(restorer.begin(changelog, Objects.requireNonNull(bounds.get(changelog.partition()))));
+            Changelog.Bounds held = Objects.requireNonNull(bounds.get(changelog.partition()));
+            Start input = measuring.starts().get(changelog.partition());
+            if (changelog.isInput() && input != null) {
+                // What lies beyond the committed offset has yet to be processed.
+                held = new Changelog.Bounds(
+                        held.topicId(),
+                        held.start(),
+                        Math.max(
+                                held.start(),
+                                input.committed()
+                                        ? Math.min(held.end(), input.offset().offset())
+                                        : 0),
+                        held.tombstoneRetentionMs());
+            }
+            replays.add(restorer.begin(changelog, held));
         }
     }
 
     private void start(Assigned assignedTask, Assigned.Restoring restoring) {
         Task task = restoring.task();
         task.setTime(shared.time().milliseconds());
+        if (assignedTask.hold != null) {
+            task.keep(assignedTask.hold);
+        }
+        assignedTask.started = false;
         task.start(restoring.starts());
+        assignedTask.started = true;
         assignedTask.phase = new Assigned.Running(task);
         running.add(task);
         intake.open(task, restoring.starts());

@@ -16,10 +16,12 @@ final class Turns {
 
     private final Time time;
     private final WorkerState state;
+    private final WorkerMeters meters;
     private int stride = 1;
     private int first;
 
-    Turns(Time time, WorkerState state) {
+    Turns(Time time, WorkerState state, WorkerMeters meters) {
+        this.meters = meters;
         this.time = time;
         this.state = state;
     }
@@ -30,6 +32,20 @@ final class Turns {
      * @param canCommit whether to stop early for a commit that memory or a processor asks for
      */
     int run(List<Task> tasks, boolean canCommit) {
+        long start = time.nanoseconds();
+        int punctuated = 0;
+        for (Task task : tasks) {
+            task.setTime(time.milliseconds());
+            punctuated += task.punctuate() ? 1 : 0;
+        }
+        meters.punctuations.record(start, punctuated, 0);
+        start = time.nanoseconds();
+        int processed = process(tasks, canCommit);
+        meters.processing.record(start, processed, processed);
+        return punctuated + processed;
+    }
+
+    private int process(List<Task> tasks, boolean canCommit) {
         long now = time.milliseconds();
         long deadline = now + SLICE_MS;
         int work = 0;
@@ -37,7 +53,7 @@ final class Turns {
             first = (first + 1) % tasks.size();
             Task task = tasks.get(first);
             task.setTime(now);
-            work += task.punctuate() ? 1 : 0;
+
             for (boolean more = true; more; ) {
                 int done = task.process(stride);
                 if (done == 0) {

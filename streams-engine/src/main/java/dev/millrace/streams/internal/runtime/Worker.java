@@ -4,14 +4,18 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.group.Group;
 import dev.millrace.streams.internal.group.MemberId;
+import dev.millrace.streams.internal.group.Roster;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.WorkerState;
+import dev.millrace.streams.internal.task.Rewind;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
+import dev.millrace.streams.internal.task.UserSensors;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +24,8 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +52,8 @@ final class Worker {
     private final WorkerState state;
     private final Turns turns;
     private final Fencing fencing;
-    private final java.util.function.Consumer<Rebalance> onRebalance;
+    private final WorkerThread.Owner owner;
+    private final WorkerMeters meters;
     private final long pollMs;
 
     /** Null before the first step and after a rollback. Other threads may close it, to unblock this one. */
@@ -66,14 +73,21 @@ final class Worker {
             MemberId member,
             WorkerClients clients,
             Shared shared,
-            java.util.function.Consumer<Rebalance> onRebalance) {
+            WorkerThread.Owner owner,
+            WorkerMeters meters) {
+        this.meters = meters;
         this.shared = shared;
         this.time = shared.time();
         this.clients = clients;
-        this.onRebalance = onRebalance;
+        this.owner = owner;
         this.pollMs = shared.config().getLong(StreamsConfig.POLL_MS_CONFIG);
         this.fencing = new Fencing(shared.config().applicationId(), shared.brokers());
-        this.group = new Group(plan, member, new Rebalances(), time);
+        this.group = new Group(
+                plan,
+                member,
+                shared.config().getString(StreamsConfig.APPLICATION_SERVER_CONFIG),
+                new Rebalances(),
+                time);
         this.consumer = clients.consumer(group.consumerSettings());
         this.intake = new Intake(consumer);
         this.startOffsets = new StartOffsets(consumer, plan, clients.resetPolicy, time);
@@ -81,7 +95,9 @@ final class Worker {
                 new Restorer(clients::restoreConsumer, shared.restoreListener().get());
         this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer);
         this.state = new WorkerState(shared.config());
-        this.turns = new Turns(time, state);
+        this.turns = new Turns(time, state, meters);
+        meters.thread.gauge("state-heap-bytes", state::bytes);
+        meters.thread.gauge("state-heap-budget-bytes", state::share);
         group.join(consumer);
     }
 
@@ -90,14 +106,17 @@ final class Worker {
         Publisher out = connect(topics);
         out.check();
         follow();
-        int work = 0;
-        if (!tasks.allRun()) {
-            Surroundings surroundings = new Surroundings(shared.config(), shared.metrics(), state, out);
-            work += tasks.launch(surroundings, topics, Duration.ofMillis(working ? 0 : LAUNCH_WAIT_MS));
-        }
+        tasks.grantRequests();
         boolean canCommit = !group.isRebalancing();
-        if (canCommit || !state.isExhausted()) {
-            work += turns.run(tasks.running(), canCommit);
+        int work;
+        try {
+            work = advance(out, topics, canCommit);
+        } catch (Rewind rewind) {
+            if (!rewind.isAlone()) {
+                throw rewind;
+            }
+            tasks.abandon(rewind.task());
+            work = 1;
         }
         out.dispatch();
         intake.regulate();
@@ -117,7 +136,19 @@ final class Worker {
         return group.isSettled() && !assignmentChanged;
     }
 
+    /** Any thread may call this. */
+    Map<MetricName, Metric> clientMetrics() {
+        Map<MetricName, Metric> all = new HashMap<>(consumer.metrics());
+        all.putAll(restorer.metrics());
+        Publisher out = publisher;
+        if (out != null) {
+            all.putAll(out.producer().metrics());
+        }
+        return all;
+    }
+
     List<TaskSnapshot> snapshot() {
+        meters.update(tasks.all());
         return tasks.all().stream().map(task -> TaskSnapshot.of(task, intake)).toList();
     }
 
@@ -178,13 +209,26 @@ final class Worker {
         }
     }
 
+    private int advance(Publisher out, Topics topics, boolean canCommit) {
+        int work = 0;
+        if (!tasks.allRun()) {
+            Surroundings surroundings =
+                    new Surroundings(shared.config(), new UserSensors(shared.registry()), state, out);
+            work += tasks.launch(surroundings, topics, Duration.ofMillis(working ? 0 : LAUNCH_WAIT_MS));
+        }
+        if (!shared.controls().paused && (canCommit || !state.isExhausted())) {
+            work += turns.run(tasks.running(), canCommit);
+        }
+        return work;
+    }
+
     private long waitMs() {
         if (working || !restorer.isIdle()) {
             return 0;
         }
         long now = time.milliseconds();
         long wait = isRunning() ? pollMs : LAUNCH_WAIT_MS;
-        if (group.isRebalancing()) {
+        if (group.isRebalancing() || shared.controls().paused) {
             return wait;
         }
         if (uncommitted) {
@@ -204,6 +248,7 @@ final class Worker {
         } catch (OffsetOutOfRangeException e) {
             startOffsets.recover(e);
         }
+        meters.polls.record(before, 1, polled.count());
         waitedNanos += waitMs == 0 ? 0 : time.nanoseconds() - before;
         RuntimeException failure = failedInCallback;
         if (failure != null) {
@@ -250,12 +295,14 @@ final class Worker {
 
     private boolean isCommitDue() {
         long since = time.milliseconds() - lastCommitMs;
+        if (tasks.running().stream().anyMatch(Task::commitRequested)) {
+            return true;
+        }
         if (!uncommitted) {
             return since >= MAINTENANCE_MS;
         }
         return since >= clients.cadence.backlogMs()
                 || state.wantsCommit()
-                || tasks.running().stream().anyMatch(Task::commitRequested)
                 || (since >= clients.cadence.caughtUpMs() && !intake.hasBacklog());
     }
 
@@ -274,7 +321,17 @@ final class Worker {
     private void commitTasks() {
         Publisher out = publisher;
         if (out != null) {
-            Committer.commit(tasks.running(), out, consumer, shared.config().exactlyOnce());
+            long start = time.nanoseconds();
+            meters.commits.record(
+                    start,
+                    Committer.commit(
+                                    tasks.running(),
+                                    out,
+                                    consumer,
+                                    shared.config().exactlyOnce())
+                            ? 1
+                            : 0,
+                    0);
         }
         uncommitted = false;
     }
@@ -310,7 +367,17 @@ final class Worker {
             assignment = now;
             assignmentChanged = true;
             tasks.addMissing(now);
-            onRebalance.accept(round);
+            owner.rebalanced(round);
+        }
+
+        @Override
+        public void heard(Roster roster) {
+            shared.controls().roster = roster;
+        }
+
+        @Override
+        public void toldToStop() {
+            owner.toldToStop();
         }
 
         @Override

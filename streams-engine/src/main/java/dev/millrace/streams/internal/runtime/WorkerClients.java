@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.AutoOffsetReset;
 import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.cluster.Limits;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.group.MemberId;
 import java.util.HashMap;
@@ -78,7 +79,10 @@ final class WorkerClients {
                 made,
                 shared.config().exactlyOnce(),
                 shared.brokers(),
-                topic -> plain ? Math.min(request, topics.maxMessageBytes().getOrDefault(topic, request)) : request,
+                topic -> {
+                    Limits limits = topics.limits().getOrDefault(topic, Limits.UNKNOWN);
+                    return limits.withMaxBytes(plain ? Math.min(request, limits.maxBytes()) : request);
+                },
                 wantsCourier(made));
     }
 

@@ -5,13 +5,20 @@ import dev.millrace.streams.ThreadMetadata;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.task.Rewind;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.ThreadStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,8 +39,10 @@ final class WorkerThread extends Thread {
 
         void rebalanced(Rebalance round);
 
-        /** The thread has closed its worker, and ends after this call. */
-        void died(WorkerThread thread, Throwable failure);
+        void toldToStop();
+
+        /** The thread has closed its worker, and ends after this call. The failure is null if it was asked to stop. */
+        void ended(WorkerThread thread, @Nullable Throwable failure);
     }
 
     /** The names are those of {@link ThreadStatus#state}. */
@@ -53,6 +62,7 @@ final class WorkerThread extends Thread {
     private final WorkerClients clients;
     private final Owner owner;
     private final Trouble trouble;
+    private final WorkerMeters meters;
 
     private volatile @Nullable Worker worker;
     private volatile @Nullable GroupMembershipOperation stop;
@@ -77,6 +87,8 @@ final class WorkerThread extends Thread {
         this.owner = owner;
         this.trouble = new Trouble(shared.config(), time);
         this.lastStepMs = time.milliseconds();
+        this.meters = new WorkerMeters(shared.registry(), name, time);
+        meters.thread.gauge("state", () -> metadata("").threadState());
     }
 
     @Override
@@ -101,9 +113,8 @@ final class WorkerThread extends Thread {
         } finally {
             tasks = tasks.stream().filter(task -> task.failure() != null).toList();
             enter(Phase.DEAD);
-            if (failure != null) {
-                owner.died(this, failure);
-            }
+            meters.close();
+            owner.ended(this, failure);
         }
     }
 
@@ -118,6 +129,35 @@ final class WorkerThread extends Thread {
         if (current != null) {
             current.closePublisher(Duration.ZERO);
         }
+    }
+
+    boolean isStopping() {
+        return stop != null;
+    }
+
+    int number() {
+        return member.thread();
+    }
+
+    void awaitEnd(Duration timeout) {
+        try {
+            join(Math.max(1, TimeUnit.MILLISECONDS.convert(timeout)));
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+        if (isAlive()) {
+            throw new TimeoutException(
+                    "%s has not stopped within %s. It goes on stopping.".formatted(getName(), timeout));
+        }
+    }
+
+    Map<MetricName, Metric> clientMetrics() {
+        Worker current = worker;
+        return current == null ? Map.of() : current.clientMetrics();
+    }
+
+    void askAllToStop() {
+        Farewell.say(plan, member, getName(), shared);
     }
 
     Phase phase() {
@@ -170,7 +210,7 @@ final class WorkerThread extends Thread {
         Worker current = worker;
         try {
             if (current == null) {
-                current = new Worker(plan, member, clients, shared, owner::rebalanced);
+                current = new Worker(plan, member, clients, shared, owner, meters);
                 worker = current;
             }
             long commits = current.commits();
@@ -190,6 +230,9 @@ final class WorkerThread extends Thread {
         if (current != null) {
             publish(current, true);
             current.rollBack();
+        }
+        if (failure instanceof Rewind) {
+            return;
         }
         failuresInARow++;
         if (remedy instanceof Remedy.Retry retry) {

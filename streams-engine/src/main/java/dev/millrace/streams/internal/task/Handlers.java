@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.DefaultProductionExceptionHandler;
 import dev.millrace.streams.errors.DeserializationExceptionHandler;
+import dev.millrace.streams.errors.LogAndFailProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
@@ -14,6 +15,7 @@ import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.api.Record;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -28,6 +30,13 @@ final class Handlers {
     private final ProcessingExceptionHandler processing;
     private final ProductionExceptionHandler writing;
 
+    /** Makes the error policy's dead letters, which so have the built-in handlers' format. */
+    private final ProcessingExceptionHandler letters = new LogAndFailProcessingExceptionHandler();
+
+    private final boolean policyDecides;
+    private final boolean keepsDropped;
+    private @Nullable ConsumerRecord<byte[], byte[]> lastDropped;
+
     /** Whether a refused record needs its context, which costs an object for each send. */
     final boolean watchesSends;
 
@@ -36,8 +45,12 @@ final class Handlers {
         this.reading = config.deserializationExceptionHandler();
         this.processing = config.processingExceptionHandler();
         this.writing = config.productionExceptionHandler();
+        this.policyDecides = !StreamsConfig.ERRORS_STOP.equals(config.getString(StreamsConfig.ERRORS_POLICY_CONFIG));
+        this.keepsDropped = config.getBoolean(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG);
         this.watchesSends = writing.getClass() != DefaultProductionExceptionHandler.class
-                || config.getString(StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG) != null;
+                || (!policyDecides
+                        && config.getString(StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG) != null);
+        letters.configure(Map.of(StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG, config.deadLetterTopic()));
     }
 
     RecordView contextOf(Node node) {
@@ -87,6 +100,30 @@ final class Handlers {
                 == ProductionExceptionHandler.Result.RESUME;
     }
 
+    /** Sends the record in hand to the error policy's topic. */
+    void deadLetter(String node, Exception failure) {
+        send(letters.handleError(RecordView.asRead(task.inFlight(), node, task.taskId()), null, failure)
+                .deadLetterQueueRecords());
+    }
+
+    /** One record can be dropped several times, as for each of its windows, and makes one dead letter. */
+    @SuppressWarnings("ReferenceEquality")
+    void dropped(DropReason reason) {
+        ConsumerRecord<byte[], byte[]> raw = task.inFlight().raw;
+        if (keepsDropped
+                && raw != null
+                && raw != lastDropped
+                && (reason == DropReason.LATE || reason == DropReason.NULL_KEY)) {
+            lastDropped = raw;
+            deadLetter(
+                    "",
+                    new StreamsException(
+                            reason == DropReason.LATE
+                                    ? "The record came after its window had closed."
+                                    : "The record has no key."));
+        }
+    }
+
     /** Takes note of the record in hand, for a refusal that may come later. */
     Output.Refusal onRefusal(Node sink) {
         RecordView context = contextOf(sink);
@@ -103,21 +140,27 @@ final class Handlers {
     }
 
     private boolean follow(List<ProducerRecord<byte[], byte[]>> deadLetters, boolean skips, DropReason reason) {
-        for (ProducerRecord<byte[], byte[]> letter : deadLetters) {
-            task.output()
-                    .topic(letter.topic())
-                    .send(
-                            letter.partition(),
-                            letter.key(),
-                            letter.value(),
-                            requireNonNullElse(letter.timestamp(), task.nowMs),
-                            letter.headers(),
-                            null);
+        // A record that the policy tries again is no dead letter yet.
+        if (skips || !policyDecides) {
+            send(deadLetters);
         }
         if (skips) {
             task.dropped(reason);
         }
         return skips;
+    }
+
+    private void send(List<ProducerRecord<byte[], byte[]>> deadLetters) {
+        for (ProducerRecord<byte[], byte[]> letter : deadLetters) {
+            task.outbox.sendNow(
+                    task.output().topic(letter.topic()),
+                    letter.partition(),
+                    letter.key(),
+                    letter.value(),
+                    requireNonNullElse(letter.timestamp(), task.nowMs),
+                    letter.headers(),
+                    null);
+        }
     }
 
     private <R> R ask(Node node, Object handler, Exception failure, Supplier<R> question) {

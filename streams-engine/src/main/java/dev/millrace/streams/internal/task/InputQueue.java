@@ -166,9 +166,17 @@ public final class InputQueue {
         inFlight.timestamp = record.timestamp();
         inFlight.headers = record.headers();
         inFlight.raw = raw;
-        partitionTime = Math.max(partitionTime, record.timestamp());
         downstream.accept(Nulls.allow(record.key()), Nulls.allow(record.value()), record.timestamp(), record.headers());
+        partitionTime = Math.max(partitionTime, record.timestamp());
         index++;
+    }
+
+    /** Steps past the next record without processing it, and makes it the one in hand. */
+    void skip(InFlight inFlight) {
+        ConsumerRecord<byte[], byte[]> raw = batch.get(index++);
+        head = null;
+        inFlight.set(partition, raw.offset(), raw.timestamp(), raw.headers());
+        inFlight.raw = raw;
     }
 
     private @Nullable Head read() {

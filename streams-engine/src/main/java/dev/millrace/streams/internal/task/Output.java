@@ -24,6 +24,12 @@ public interface Output {
     interface Destination {
         int partitionCount();
 
+        /** Why the record is sure to be refused, or null. */
+        default @Nullable RuntimeException objection(
+                byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+            return null;
+        }
+
         /**
          * Sends a record. The caller may reuse the headers afterwards.
          *

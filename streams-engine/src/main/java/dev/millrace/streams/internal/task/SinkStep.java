@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.task;
 
+import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.DropReason;
@@ -76,14 +77,41 @@ final class SinkStep implements Step<Object, Object> {
             }
             return;
         }
+        RuntimeException objection = destination.objection(keyBytes, valueBytes, timestamp, headers);
+        if (objection != null) {
+            refused(new ProducerRecord<>(topic, null, timestamp, keyBytes, valueBytes, headers), objection);
+            return;
+        }
         Output.Refusal refusal = task.handlers.watchesSends ? task.handlers.onRefusal(sink) : null;
         if (partitions == null) {
-            destination.send(
-                    partitionOfInnerKey(keyBytes, destination), keyBytes, valueBytes, timestamp, headers, refusal);
+            task.outbox.send(
+                    destination,
+                    partitionOfInnerKey(keyBytes, destination),
+                    keyBytes,
+                    valueBytes,
+                    timestamp,
+                    headers,
+                    refusal);
             return;
         }
         for (Integer partition : partitions) {
-            destination.send(partition, keyBytes, valueBytes, timestamp, headers, refusal);
+            if (partition < 0 || partition >= destination.partitionCount()) {
+                throw new StreamsException("Its partitioner chose partition %d, but the topic \"%s\" has 0 to %d."
+                        .formatted(partition, topic, destination.partitionCount() - 1));
+            }
+            task.outbox.send(destination, partition, keyBytes, valueBytes, timestamp, headers, refusal);
+        }
+    }
+
+    private void refused(ProducerRecord<byte[], byte[]> record, RuntimeException objection) {
+        if (task.handlers.onRefusal(sink).decide(record, objection) != ProductionExceptionHandler.Result.RESUME) {
+            throw StepFailure.in(
+                    sink,
+                    new StreamsException(
+                            "The topic \"%s\" would refuse the record. %s Correct the record, or raise the limit."
+                                    .formatted(record.topic(), objection.getMessage()),
+                            objection),
+                    task.inFlight());
         }
     }
 

@@ -59,6 +59,27 @@ final class StepFailure extends RuntimeException {
         return exception;
     }
 
+    @Nullable
+    TopicPartition partition() {
+        return partition;
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    String nodeName() {
+        return node.name();
+    }
+
+    StepFailure withoutRecord() {
+        return at(null, -1);
+    }
+
+    StepFailure at(@Nullable TopicPartition source, long position) {
+        return new StepFailure(String.valueOf(getMessage()), node, exception, source, position);
+    }
+
     StepFailure decided() {
         undecided = false;
         return this;

@@ -1,7 +1,7 @@
 package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.StreamsConfig;
-import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.plan.Subtopology;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class Task {
     private final long maxIdleMs;
     private final List<InputQueue> inputs = new ArrayList<>();
 
+    private @Nullable Recovery recovery;
     private long processed;
     private long idleSinceMs = -1;
     private boolean ranSinceCommit;
@@ -49,6 +51,11 @@ public final class Task {
         this.wiring = new Wiring(subtopology);
         this.maxIdleMs = surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG);
         this.state = surroundings.state().open(subtopology.stores(), context);
+    }
+
+    /** From now on a failure is put to the error policy, and may surface as a {@link Rewind}. */
+    public void keep(Hold hold) {
+        recovery = new Recovery(hold, context, state, inputs);
     }
 
     public TaskId id() {
@@ -99,23 +106,9 @@ public final class Task {
 
     /** Processes up to so many records, oldest first, and says how many there were. */
     public int process(int limit) {
-        TaskContext task = context;
         int done = 0;
-        try {
-            for (; done < limit; done++) {
-                InputQueue queue = inputs.size() == 1 ? inputs.get(0) : oldestInput();
-                InputQueue.Head record = queue == null ? null : queue.take();
-                if (queue == null || record == null) {
-                    break;
-                }
-                task.streamTime = Math.max(task.streamTime, record.timestamp());
-                queue.deliver(record, task.inFlight());
-                if (task.streamTime >= task.onStreamTime.nextDue()) {
-                    task.onStreamTime.fire(task.streamTime);
-                }
-            }
-        } catch (StepFailure e) {
-            throw failed(e);
+        while (done < limit && (recovery == null ? processNext() : processUnder(recovery))) {
+            done++;
         }
         processed += done;
         return done;
@@ -123,19 +116,20 @@ public final class Task {
 
     /** Runs the punctuators that are due without a new record, and says whether there were any. */
     public boolean punctuate() {
-        if (context.streamTime < context.onStreamTime.nextDue() && context.nowMs < nextPunctuationMs()) {
+        if ((context.streamTime < context.onStreamTime.nextDue() && context.nowMs < nextPunctuationMs()) || isHeld()) {
             return false;
         }
         ranSinceCommit = true;
         guarded(() -> {
             context.onStreamTime.fire(context.streamTime);
             context.onWallClock.fire(context.nowMs);
+            emitIfCareful();
         });
         return true;
     }
 
     public long nextPunctuationMs() {
-        return context.onWallClock.nextDue();
+        return isHeld() ? Long.MAX_VALUE : context.onWallClock.nextDue();
     }
 
     public boolean commitRequested() {
@@ -159,7 +153,7 @@ public final class Task {
 
     /** Lets the cached tables emit. */
     public void emit() {
-        guarded(state::emit);
+        guarded(state::emit, Recovery::emitFailed);
     }
 
     public Map<TopicPartition, OffsetAndMetadata> offsetsToCommit() {
@@ -184,6 +178,9 @@ public final class Task {
 
     /** Says that whatever ran since the last commit has changed and sent nothing. */
     public void nothingToCommit() {
+        if (recovery != null) {
+            recovery.committed();
+        }
         ranSinceCommit = false;
         context.commitRequested = false;
     }
@@ -258,18 +255,83 @@ public final class Task {
         return null;
     }
 
+    private boolean processNext() {
+        long timeBefore = context.streamTime;
+        InputQueue.Head record = null;
+        InputQueue queue = null;
+        try {
+            queue = inputs.size() == 1 ? inputs.get(0) : oldestInput();
+            record = queue == null ? null : queue.take();
+            if (queue == null || record == null) {
+                return false;
+            }
+            context.streamTime = Math.max(timeBefore, record.timestamp());
+            if (recovery == null) {
+                queue.deliver(record, context.inFlight());
+            } else {
+                recovery.beforeRecord();
+                queue.deliver(record, context.inFlight());
+                emitIfCareful();
+                context.outbox.release();
+            }
+        } catch (StepFailure e) {
+            context.streamTime = timeBefore;
+            return policyFor(e)
+                    .recordFailed(
+                            queue == null || record == null
+                                    ? e
+                                    : e.at(queue.partition(), record.raw().offset()),
+                            record != null);
+        }
+        if (context.streamTime >= context.onStreamTime.nextDue()) {
+            guarded(() -> {
+                context.onStreamTime.fire(context.streamTime);
+                emitIfCareful();
+            });
+        }
+        return true;
+    }
+
+    private boolean processUnder(Recovery policy) {
+        return switch (policy.isCareful() ? policy.nextTurn(hasChanged()) : Recovery.Turn.PROCESS) {
+            case PROCESS -> processNext();
+            case SKIPPED -> true;
+            case WAIT -> false;
+        };
+    }
+
+    private void emitIfCareful() {
+        if (recovery != null && recovery.isCareful()) {
+            state.emit();
+        }
+    }
+
+    private boolean isHeld() {
+        return recovery != null && recovery.isHolding();
+    }
+
     private void guarded(Runnable userCode) {
+        guarded(userCode, (policy, e) -> policy.otherFailed(e.withoutRecord()));
+    }
+
+    private void guarded(Runnable userCode, BiFunction<Recovery, StepFailure, Rewind> response) {
         try {
             userCode.run();
         } catch (StepFailure e) {
-            throw failed(e);
+            throw response.apply(policyFor(e), e);
         } finally {
             context.inFlight().set(null, -1, 0, InFlight.NO_HEADERS);
         }
     }
 
-    private StreamsException failed(StepFailure e) {
+    /** Throws the failure unless there is a policy for it. One of the disk or the producer is no fault of a record. */
+    private Recovery policyFor(StepFailure e) {
+        if (recovery != null
+                && !(e.exception() instanceof ProcessorStateException)
+                && !context.output().hasFailed()) {
+            return recovery;
+        }
         failure = e.toStatus();
-        return e.toException(id());
+        throw e.toException(id());
     }
 }

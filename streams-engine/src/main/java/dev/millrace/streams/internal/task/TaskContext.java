@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class TaskContext implements StateHost {
     final Punctuations onStreamTime = new Punctuations();
     final Punctuations onWallClock = new Punctuations();
+    final Outbox outbox = new Outbox();
     final Drops drops;
     final Handlers handlers;
 
@@ -93,12 +94,14 @@ final class TaskContext implements StateHost {
 
     @Override
     public void awaitSends() {
+        outbox.flush();
         output().flush();
     }
 
     @Override
     public void dropped(DropReason reason) {
         drops.count(reason);
+        handlers.dropped(reason);
     }
 
     @Override
@@ -108,6 +111,6 @@ final class TaskContext implements StateHost {
             destination = output().changelog(changelog);
             changelogs.put(changelog, destination);
         }
-        destination.send(changelog.partition(), key, value, timestamp, headers, null);
+        outbox.sendNow(destination, changelog.partition(), key, value, timestamp, headers, null);
     }
 }

@@ -1,0 +1,19 @@
+package dev.millrace.streams.internal.runtime;
+
+import dev.millrace.streams.internal.group.Roster;
+import dev.millrace.streams.internal.task.Hold;
+import dev.millrace.streams.processor.TaskId;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What callers ask of an instance's workers, and what the workers learn for the whole instance. Any thread may use it. */
+final class Controls {
+    volatile boolean paused;
+
+    /** Null until the first round has ended. */
+    volatile @Nullable Roster roster;
+
+    /** For the workers that have these tasks to take. */
+    final Map<TaskId, Hold.Request> requests = new ConcurrentHashMap<>();
+}

@@ -1,0 +1,116 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.status.TaskStatus;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the error policy remembers about one task: the failure that it is stuck at, and when to try again. It outlives
+ * the task's rewinds. The worker's thread owns it.
+ */
+public final class Hold {
+    private static final long FIRST_WAIT_MS = 100;
+    private static final long LONGEST_WAIT_MS = 10_000;
+
+    private final boolean deadLetters;
+    private final Consumer<StreamsException> log;
+
+    private @Nullable StepFailure failure;
+
+    /** Null if no record is to blame: a punctuator failed, or a processor's start. */
+    private @Nullable TopicPartition partition;
+
+    private long offset;
+    private boolean skips;
+    private int attempts;
+    private long dueMs;
+
+    /** Below these offsets tables emit after each record, to find the one whose update fails. */
+    private Map<TopicPartition, Long> searchUntil = Map.of();
+
+    /** An operator's wish about the failure that the status showed. */
+    public record Request(TaskStatus.Failure about, boolean skip) {}
+
+    /** Each failure goes to the log once, however often it is tried. */
+    public Hold(boolean deadLetters, Consumer<StreamsException> log) {
+        this.deadLetters = deadLetters;
+        this.log = log;
+    }
+
+    /** Null unless the task is waiting to try again. */
+    public TaskStatus.@Nullable Failure status() {
+        return failure == null || skips ? null : failure.toStatus();
+    }
+
+    public void grant(Request request) {
+        if (request.about().equals(status())) {
+            skips = request.skip() && partition != null;
+            dueMs = 0;
+        }
+    }
+
+    /** Whether the task must not run at all yet, since its failure has no record to wait at. */
+    public boolean blocks(long nowMs) {
+        return failure != null && partition == null && nowMs < dueMs;
+    }
+
+    boolean isClear() {
+        return failure == null && searchUntil.isEmpty();
+    }
+
+    boolean deadLetters() {
+        return deadLetters;
+    }
+
+    boolean isDue(long nowMs) {
+        return nowMs >= dueMs;
+    }
+
+    /** The failure, if its record is to be skipped. */
+    @Nullable
+    StepFailure toSkip() {
+        return skips ? failure : null;
+    }
+
+    boolean isAt(InputQueue queue) {
+        return failure != null && queue.partition().equals(partition) && queue.nextOffset() == offset;
+    }
+
+    boolean isPast(InputQueue queue) {
+        return failure != null && queue.partition().equals(partition) && queue.nextOffset() > offset;
+    }
+
+    void blame(StepFailure cause, TaskId task, long nowMs) {
+        boolean again = failure != null && Objects.equals(partition, cause.partition()) && offset == cause.offset();
+        attempts = again ? attempts + 1 : 0;
+        failure = cause;
+        partition = cause.partition();
+        offset = cause.offset();
+        skips = deadLetters && partition != null;
+        dueMs = nowMs + Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS << Math.min(attempts, 10));
+        if (!again && !skips) {
+            log.accept(cause.toException(task));
+        }
+    }
+
+    void search(Map<TopicPartition, Long> until) {
+        searchUntil = new HashMap<>(until);
+    }
+
+    /** Only a commit puts a failure behind the task, since a rewind could otherwise meet it again. */
+    void committed(List<InputQueue> inputs, long nowMs) {
+        if (partition == null ? isDue(nowMs) : inputs.stream().anyMatch(this::isPast)) {
+            failure = null;
+        }
+        if (inputs.stream().allMatch(input -> input.nextOffset() >= searchUntil.getOrDefault(input.partition(), 0L))) {
+            searchUntil = Map.of();
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.millrace.streams.internal.task;
+
+import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.state.TaskState;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The error policy at work in one task. A record that fails with no store written and nothing sent is dealt with on the
+ * spot. After any other failure the task is {@linkplain Rewind rewound}, and its replay stops at the record.
+ */
+final class Recovery {
+    private final Hold hold;
+    private final TaskContext task;
+    private final TaskState state;
+    private final List<InputQueue> inputs;
+    private long writesBefore;
+    private long sentBefore;
+    private long sentAtCommit;
+
+    /** What the task may do next. */
+    enum Turn {
+        PROCESS,
+        SKIPPED,
+        WAIT
+    }
+
+    Recovery(Hold hold, TaskContext task, TaskState state, List<InputQueue> inputs) {
+        this.hold = hold;
+        this.task = task;
+        this.state = state;
+        this.inputs = inputs;
+    }
+
+    /** Whether tables emit after each record, so that a failure below them has its record. */
+    boolean isCareful() {
+        return !hold.isClear();
+    }
+
+    /** Whether the task stands still, punctuators and all. */
+    boolean isHolding() {
+        return !hold.isClear() && (hold.blocks(task.nowMs) || inputs.stream().anyMatch(hold::isAt));
+    }
+
+    Turn nextTurn(boolean uncommitted) {
+        if (hold.blocks(task.nowMs)) {
+            return Turn.WAIT;
+        }
+        for (InputQueue input : inputs) {
+            if (hold.isPast(input)) {
+                task.commitRequested = true;
+                return Turn.WAIT;
+            }
+            if (hold.isAt(input) && !input.isEmpty()) {
+                return atFailure(input, uncommitted);
+            }
+        }
+        return Turn.PROCESS;
+    }
+
+    void beforeRecord() {
+        writesBefore = state.writes();
+        sentBefore = task.outbox.sent();
+        task.outbox.hold();
+    }
+
+    /** Returns only if the task can go on as it is, and says whether the record was skipped. */
+    boolean recordFailed(StepFailure failure, boolean delivered) {
+        task.outbox.discard();
+        boolean clean = !delivered
+                || (!state.hasUsersStores() && state.writes() == writesBefore && task.outbox.sent() == sentBefore);
+        InputQueue input = inputs.stream()
+                .filter(queue ->
+                        queue.partition().equals(failure.partition()) && queue.nextOffset() == failure.offset())
+                .findFirst()
+                .orElse(null);
+        if (!clean || input == null) {
+            throw otherFailed(failure);
+        }
+        if (hold.deadLetters()) {
+            skip(input, failure);
+        } else {
+            hold.blame(failure, task.taskId(), task.nowMs);
+        }
+        return hold.deadLetters();
+    }
+
+    Rewind otherFailed(StepFailure failure) {
+        hold.blame(failure, task.taskId(), task.nowMs);
+        return rewind();
+    }
+
+    /** An update that waited for the commit stands for many records, any of which may be at fault. */
+    Rewind emitFailed(StepFailure failure) {
+        if (isCareful() || failure.partition() == null) {
+            return otherFailed(failure.withoutRecord());
+        }
+        hold.search(inputs.stream().collect(Collectors.toMap(InputQueue::partition, InputQueue::nextOffset)));
+        return rewind();
+    }
+
+    void committed() {
+        sentAtCommit = task.outbox.sent();
+        hold.committed(inputs, task.nowMs);
+    }
+
+    private Turn atFailure(InputQueue input, boolean uncommitted) {
+        StepFailure skipped = hold.toSkip();
+        if (skipped != null) {
+            skip(input, skipped);
+            task.commitRequested = true;
+            return Turn.SKIPPED;
+        }
+        if (uncommitted) {
+            task.commitRequested = true;
+            return Turn.WAIT;
+        }
+        if (!hold.isDue(task.nowMs)) {
+            return Turn.WAIT;
+        }
+        // If the attempt fails, the task opens again from here.
+        state.checkpoint();
+        return Turn.PROCESS;
+    }
+
+    private void skip(InputQueue input, StepFailure failure) {
+        input.skip(task.inFlight());
+        task.handlers.deadLetter(failure.nodeName(), failure.exception());
+        task.drops.count(DropReason.DEAD_LETTERED);
+    }
+
+    private Rewind rewind() {
+        return new Rewind(task.taskId(), task.outbox.sent() == sentAtCommit);
+    }
+}
