@@ -3,13 +3,19 @@ package dev.millrace.streams;
 import static dev.millrace.streams.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.state.HostInfo;
 import dev.millrace.streams.state.QueryableStoreTypes;
+import dev.millrace.streams.state.ReadOnlyKeyValueStore;
 import dev.millrace.streams.status.TaskStatus;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import javax.management.ObjectName;
@@ -145,6 +151,60 @@ class ControlTest extends OnBroker {
         assertThat(Utils.stackTrace(cluster.failureOf(cluster.counting())))
                 .contains("sasl.jaas.config")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aListenerMayCloseTheInstanceFromAnyThread() {
+        KafkaStreams streams = cluster.create(cluster.counting());
+        List<Boolean> closed = new CopyOnWriteArrayList<>();
+        streams.setStateListener((next, old) -> {
+            if (next.hasStartedOrFinishedShuttingDown()) {
+                closed.add(CompletableFuture.supplyAsync(() -> streams.close(Duration.ofSeconds(20)))
+                        .join());
+            }
+        });
+        streams.start();
+        streams.close();
+        eventually(() -> assertThat(closed).containsExactly(true, true));
+    }
+
+    @Test
+    void aKeyIsNeverMissingWhileItsTaskMovesBetweenThreads() {
+        KafkaStreams streams = cluster.running(cluster.counting());
+        cluster.sendKeys(10);
+        cluster.expectCounts(10, 1);
+        ReadOnlyKeyValueStore<String, Long> store =
+                streams.store(StoreQueryParameters.fromNameAndType("counts", QueryableStoreTypes.keyValueStore()));
+        CompletableFuture<?> moves = CompletableFuture.runAsync(() -> {
+            streams.addStreamThread();
+            eventually(() -> assertThat(streams.status().threads())
+                    .allMatch(thread ->
+                            thread.tasks().size() == 1 && thread.state().equals("RUNNING")));
+            streams.removeStreamThread();
+            cluster.awaitState(streams, KafkaStreams.State.RUNNING);
+        });
+        for (int i = 0; !moves.isDone(); i++) {
+            try {
+                assertThat(store.get("key" + i % 10)).isOne();
+            } catch (InvalidStateStoreException moving) {
+                Utils.sleep(1);
+            }
+        }
+        moves.join();
+    }
+
+    @Test
+    void aVersionWithOneMoreTopicSharesTheGroupWithTheOldOne() {
+        String added = cluster.in + "-added";
+        Cluster.BROKER.createTopic(added, 2);
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.stream(cluster.in).to(cluster.out);
+        builder.stream(added).to(cluster.out);
+        KafkaStreams newer = cluster.running(builder.build());
+        KafkaStreams older = cluster.running(failingIf(() -> false));
+        eventually(() -> assertThat(List.of(
+                        newer.status().tasks().size(), older.status().tasks().size()))
+                .containsExactly(3, 1));
     }
 
     private Topology failingIf(BooleanSupplier fails) {

@@ -63,6 +63,7 @@ class ErrorPolicyTest extends OnBroker {
         send("good", "bad", "later");
         KafkaStreams streams = cluster.start(countingThenFailing());
         eventually(() -> assertThat(failureOf(streams))
+                .isNotNull()
                 .extracting(TaskStatus.Failure::topic, TaskStatus.Failure::partition, TaskStatus.Failure::offset)
                 .containsExactly(cluster.in, 0, 1L));
         cluster.send(new ProducerRecord<>(cluster.in, 1, "other", "value"));
@@ -110,7 +111,7 @@ class ErrorPolicyTest extends OnBroker {
         send("unreadable", "unprocessable", "good", "unserializable", "large", "keyless", "dropped");
         KafkaStreams streams = cluster.start(builder.build());
         expectDeadLetters("unreadable", "unprocessable", "unserializable", "large", "keyless", "dropped");
-        cluster.expectValues("good", "dropped");
+        expectOutput("good", "dropped");
         eventually(() -> assertThat(streams.status().tasks().get(0).dropped())
                 .isEqualTo(Map.of("dead-lettered", 5L, "null-key", 1L)));
     }
@@ -173,7 +174,7 @@ class ErrorPolicyTest extends OnBroker {
         input.foreach((key, value) -> failIfBad(key));
         send("bad", "large", "good");
         cluster.start(builder.build());
-        cluster.expectValues("bad", "good");
+        expectOutput("bad", "good");
         expectDeadLetters("bad", "large");
     }
 
@@ -205,6 +206,12 @@ class ErrorPolicyTest extends OnBroker {
 
     private void send(String... keys) {
         List.of(keys).forEach(key -> cluster.send(new ProducerRecord<>(cluster.in, 0, key, key)));
+    }
+
+    private void expectOutput(String... values) {
+        cluster.expect(
+                cluster.out,
+                records -> assertThat(records).extracting(ConsumerRecord::value).containsExactlyInAnyOrder(values));
     }
 
     private void expectDeadLetters(String... values) {

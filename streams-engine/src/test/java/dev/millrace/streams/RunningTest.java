@@ -209,6 +209,22 @@ class RunningTest extends OnBroker {
     }
 
     @Test
+    void aSlowStepBelowACachedTableDoesNotOutlastItsTransaction() {
+        cluster.settings.put("transaction.timeout.ms", 3_000);
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>stream(cluster.in)
+                .groupByKey()
+                .count()
+                .toStream()
+                .peek((key, count) -> Utils.sleep(1))
+                .mapValues(count -> count.toString())
+                .to(cluster.out);
+        cluster.sendKeys(5_000);
+        cluster.start(builder.build());
+        cluster.expectCounts(5_000, 1);
+    }
+
+    @Test
     void everyRecordThatFitsALowTopicLimitArrives() {
         String narrow = cluster.out + "-narrow";
         Cluster.BROKER.createTopic(narrow, 1, Map.of("max.message.bytes", "4000"));

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.group;
 import dev.millrace.streams.processor.TaskId;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.common.Cluster;
@@ -52,9 +54,9 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
         Map<String, Claim> claims = new TreeMap<>();
         Map<TaskId, Set<String>> holders = new HashMap<>();
         List<Placement.Member> members = new ArrayList<>();
-        Set<String> topics = new HashSet<>();
+        Map<String, Set<String>> subscribed = new TreeMap<>();
         groupSubscription.groupSubscription().forEach((id, subscription) -> {
-            topics.addAll(subscription.topics());
+            subscribed.put(id, Set.copyOf(subscription.topics()));
             Claim claim = Claim.decode(subscription.userData());
             claims.put(id, claim);
             Set<TaskId> owned = group().tasksOf(subscription.ownedPartitions()).keySet();
@@ -62,7 +64,9 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
                     holders.computeIfAbsent(task, key -> new HashSet<>()).add(id));
             members.add(new Placement.Member(id, claim.process(), claim.thread(), owned, claim.onDisk()));
         });
-        NavigableMap<TaskId, Set<TopicPartition>> tasks = group().tasksOf(topics.stream()
+        NavigableMap<TaskId, Set<TopicPartition>> tasks = group().tasksOf(subscribed.values().stream()
+                .flatMap(Set::stream)
+                .distinct()
                 .flatMap(topic -> cluster.partitionsForTopic(topic).stream())
                 .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                 .toList());
@@ -71,7 +75,9 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
         Map<String, List<TaskId>> given = new HashMap<>();
         Set<String> waiting = new HashSet<>();
         Map<TaskId, String> placed = stopsAll ? Map.of() : Placement.place(tasks.navigableKeySet(), members);
-        placed.forEach((task, member) -> {
+        placed.forEach((task, wanted) -> {
+            String member = readerOf(
+                    tasks.getOrDefault(task, Set.of()), wanted, holders.getOrDefault(task, Set.of()), subscribed);
             // Whoever else still claims the task has to give it up first, which starts the next round.
             if (holders.getOrDefault(task, Set.of(member)).equals(Set.of(member))) {
                 given.computeIfAbsent(member, key -> new ArrayList<>()).add(task);
@@ -94,6 +100,9 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
                     new Assignment(
                             given.getOrDefault(member, List.of()).stream()
                                     .flatMap(task -> tasks.getOrDefault(task, Set.of()).stream())
+                                    .filter(partition -> subscribed
+                                            .getOrDefault(member, Set.of())
+                                            .contains(partition.topic()))
                                     .toList(),
                             verdict.encode()));
         });
@@ -104,6 +113,18 @@ public final class TaskAssignor implements ConsumerPartitionAssignor, Configurab
     @Override
     public void onAssignment(Assignment assignment, ConsumerGroupMetadata metadata) {
         group().heard(Verdict.decode(assignment.userData()));
+    }
+
+    /** A member drops an assignment with a topic that it has not subscribed to, as an older version may not have. */
+    private static String readerOf(
+            Set<TopicPartition> partitions, String wanted, Set<String> holders, Map<String, Set<String>> subscribed) {
+        return Stream.of(List.of(wanted), holders, subscribed.keySet())
+                .flatMap(Collection::stream)
+                .filter(member -> partitions.stream()
+                        .allMatch(partition ->
+                                subscribed.getOrDefault(member, Set.of()).contains(partition.topic())))
+                .findFirst()
+                .orElse(wanted);
     }
 
     private static Roster rosterOf(Map<String, Claim> claims, Map<String, List<TaskId>> given) {

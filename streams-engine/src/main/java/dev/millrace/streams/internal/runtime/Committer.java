@@ -7,19 +7,23 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Time;
 
 /** The order of a commit: emit, log, then offsets. Under exactly-once, one transaction holds all three. */
-final class Committer {
-    private Committer() {}
-
+record Committer(Consumer<?, ?> consumer, boolean exactlyOnce, Ration ration, Time time) {
     /** Says whether there was anything to commit. */
-    static boolean commit(List<Task> running, Publisher publisher, Consumer<?, ?> consumer, boolean exactlyOnce) {
+    boolean commit(List<Task> running, Publisher publisher) {
         List<Task> tasks = running.stream().filter(Task::hasRun).toList();
+        long start = time.nanoseconds();
+        try {
+            tasks.forEach(Task::emit);
+        } finally {
+            ration.emitted(time.nanoseconds() - start);
+        }
         if (!publisher.hasSent() && tasks.stream().noneMatch(Task::hasChanged)) {
             tasks.forEach(Task::nothingToCommit);
             return false;
         }
-        tasks.forEach(Task::emit);
         if (!exactlyOnce) {
             // No store may remember a record whose output was lost.
             publisher.flush();

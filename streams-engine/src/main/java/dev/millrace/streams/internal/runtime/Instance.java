@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.streams.CloseOptions;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.KafkaStreams.State;
@@ -110,6 +112,7 @@ public final class Instance {
         this.supervisorThread = new Thread(supervisor, clientId + "-supervisor");
         StateDirectory directory = StateDirectory.lock(config);
         this.metrics = UserSensors.registry(config, time);
+        LocalStores stores = new LocalStores();
         this.shared = new Shared(
                 config,
                 clients,
@@ -119,7 +122,8 @@ public final class Instance {
                 brokers,
                 supervisor,
                 directory,
-                new LocalStores(),
+                stores,
+                new Departures(stores),
                 restoreListener);
         this.whereabouts = new Whereabouts(plan, shared);
         Meters meters = new Meters(metrics, "stream-metrics", Map.of("client-id", clientId));
@@ -160,17 +164,19 @@ public final class Instance {
     }
 
     public void start() {
+        requireCreated("start");
+        boolean first = lifecycle.moveTo(State.REBALANCING);
         synchronized (crew) {
-            requireCreated("start");
-            lifecycle.moveTo(State.REBALANCING);
-            if (state() == State.REBALANCING) {
+            if (first && state().isRunningOrRebalancing()) {
                 LOG.info(
                         "Starting {} with {} thread(s), {}",
                         config.applicationId(),
                         threads.size(),
                         config.getString(StreamsConfig.PROCESSING_GUARANTEE_CONFIG));
                 supervisorThread.start();
-                threads.forEach(Thread::start);
+                threads.stream()
+                        .filter(thread -> thread.getState() == Thread.State.NEW)
+                        .forEach(Thread::start);
             }
         }
     }
@@ -182,7 +188,10 @@ public final class Instance {
         shutDown(State.PENDING_SHUTDOWN, State.NOT_RUNNING, membership);
         // One of our own threads, in a processor or a listener, would wait for itself.
         Thread caller = Thread.currentThread();
-        if (threads.contains(caller) || caller == supervisorThread || caller instanceof Closer) {
+        if (state().hasCompletedShutdown()
+                || threads.contains(caller)
+                || caller == supervisorThread
+                || caller instanceof Closer) {
             return state().hasCompletedShutdown();
         }
         try {
@@ -342,17 +351,15 @@ public final class Instance {
         causeOfDeath = failure instanceof StreamsException
                 ? failure.getMessage()
                 : failure.getClass().getName();
-        shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
         if (response == StreamThreadExceptionResponse.SHUTDOWN_APPLICATION) {
             askAllToStop.run();
         }
+        shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
         return false;
     }
 
     private void shutDown(State pending, State end, GroupMembershipOperation membership) {
-        if (lifecycle.moveTo(pending)) {
-            new Closer(() -> lifecycle.moveTo(end), membership).start();
-        }
+        lifecycle.moveTo(() -> pending, () -> new Closer(() -> lifecycle.moveTo(end), membership).start());
     }
 
     private void release() {
@@ -384,7 +391,11 @@ public final class Instance {
             try {
                 crew.stopAll(membership);
                 for (WorkerThread thread : threads) {
-                    for (thread.join(200); thread.isAlive(); thread.join(200)) {
+                    // A thread in the user's handler has closed its worker, and may be waiting for us, as in
+                    // System.exit.
+                    for (thread.join(50);
+                            thread.isAlive() && thread.phase() != WorkerThread.Phase.DEAD;
+                            thread.join(50)) {
                         if (shared.supervisor().isUnreachable()) {
                             thread.abandonSends();
                         }
@@ -392,7 +403,7 @@ public final class Instance {
                 }
                 shared.supervisor().stop();
                 shared.brokers().close();
-                supervisorThread.join();
+                supervisorThread.join(2_000);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             } finally {
@@ -406,15 +417,22 @@ public final class Instance {
     private final class Threads implements WorkerThread.Owner {
         @Override
         public void phaseChanged() {
-            lifecycle.moveTo(() -> {
-                boolean allRun = threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
-                ready |= allRun;
-                return allRun ? State.RUNNING : State.REBALANCING;
-            });
+            lifecycle.moveTo(
+                    () -> {
+                        boolean allRun =
+                                threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
+                        ready |= allRun;
+                        if (allRun) {
+                            shared.departures().allRun();
+                        }
+                        return allRun ? State.RUNNING : State.REBALANCING;
+                    },
+                    () -> {});
         }
 
         @Override
         public void rebalanced(Rebalance round) {
+            shared.departures().roundEnded();
             if (!round.gained().isEmpty() || !round.lost().isEmpty()) {
                 LOG.info("{} gained {} and lost {}: {}", round.thread(), round.gained(), round.lost(), round.cause());
             }
@@ -429,7 +447,8 @@ public final class Instance {
         @Override
         public void toldToStop() {
             if (state().isRunningOrRebalancing()) {
-                causeOfDeath = "Another instance failed, and its handler chose SHUTDOWN_APPLICATION.";
+                causeOfDeath = requireNonNullElse(
+                        causeOfDeath, "Another instance failed, and its handler chose SHUTDOWN_APPLICATION.");
                 LOG.error("{}", causeOfDeath);
                 shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
             }

@@ -35,11 +35,11 @@ final class Lifecycle {
     }
 
     boolean moveTo(State next) {
-        return moveTo(() -> next);
+        return moveTo(() -> next, () -> {});
     }
 
-    /** Changes the state if that is legal, and says whether it did. The choice is made under the lock. */
-    boolean moveTo(Supplier<State> choice) {
+    /** Changes the state if that is legal, and says whether it did. The choice and its consequence run under the lock, and so before the listener, which may never return. */
+    boolean moveTo(Supplier<State> choice, Runnable consequence) {
         synchronized (this) {
             State old = state;
             State next = choice.get();
@@ -47,6 +47,7 @@ final class Lifecycle {
                 return false;
             }
             state = next;
+            consequence.run();
             untold.add(() -> tell(next, old));
             if (telling) {
                 return true;

@@ -28,8 +28,9 @@ final class LocalStores {
         partitionsOf(name).put(partition, Optional.of(store));
     }
 
+    /** Leaves a partition that has been offered again as it is. */
     void withdraw(String name, int partition) {
-        partitionsOf(name).remove(partition);
+        partitionsOf(name).remove(partition, Optional.<StateStore>empty());
     }
 
     /**

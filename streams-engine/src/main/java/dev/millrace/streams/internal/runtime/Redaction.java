@@ -1,42 +1,72 @@
 package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.core.Codec;
+import dev.millrace.streams.internal.task.Task;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps records out of the log: a serde's exception often quotes the record in its message. */
+/**
+ * Keeps records out of the log. Serdes and libraries often quote their input in an exception's message, so of what a
+ * step throws only the messages that the user's own code wrote are shown.
+ */
 final class Redaction {
     private static final int MAX_DEPTH = 20;
 
+    /** The packages that call steps. */
+    private static final Pattern ENGINE =
+            Pattern.compile("dev\\.millrace\\.streams\\.(kstream|internal\\.(?!runtime)).*");
+
     private Redaction() {}
 
-    /** The failure itself, or a copy of its chain without the messages of what was thrown inside a serde. */
+    /** The failure itself, or a copy of its chain without those messages. */
     static Throwable forLog(Throwable failure) {
         return redact(failure, false, MAX_DEPTH);
     }
 
-    private static Throwable redact(Throwable failure, boolean belowSerde, int depth) {
-        boolean hidden = belowSerde || isFromSerde(failure);
+    private static Throwable redact(Throwable failure, boolean belowHidden, int depth) {
+        boolean hidden = belowHidden || mayQuote(failure);
         Throwable cause = depth == 0 ? null : failure.getCause();
         Throwable shownCause = cause == null ? null : redact(cause, hidden, depth - 1);
-        if (!hidden && shownCause == failure.getCause()) {
+        if (!hidden && shownCause == failure.getCause() && failure.getSuppressed().length == 0) {
             return failure;
         }
         String type = failure.getClass().getName();
         Throwable copy =
                 new Shown(hidden ? type + " (its message is logged at DEBUG)" : failure.toString(), shownCause);
         copy.setStackTrace(failure.getStackTrace());
+        for (Throwable suppressed : depth == 0 ? new Throwable[0] : failure.getSuppressed()) {
+            copy.addSuppressed(redact(suppressed, hidden, depth / 2));
+        }
         return copy;
     }
 
-    /** The codec's own exceptions have it at the top of their stack, and quote no record. */
-    private static boolean isFromSerde(Throwable failure) {
-        StackTraceElement[] trace = failure.getStackTrace();
-        return trace.length > 0 && !isCodec(trace[0]) && Arrays.stream(trace).anyMatch(Redaction::isCodec);
+    private static boolean mayQuote(Throwable failure) {
+        List<String> frames = Arrays.stream(failure.getStackTrace())
+                .map(StackTraceElement::getClassName)
+                .toList();
+        int caller = (int)
+                frames.stream().takeWhile(ENGINE.asMatchPredicate().negate()).count();
+        if (caller == 0 || caller == frames.size()) {
+            return false;
+        }
+        if (frames.contains(Codec.class.getName())) {
+            return true;
+        }
+        // The JVM's own messages name variables and types.
+        if (failure instanceof NullPointerException
+                || failure instanceof ClassCastException
+                || !frames.contains(Task.class.getName())) {
+            return false;
+        }
+        return frames.get(0).startsWith("java.") || !rootOf(frames.get(0)).equals(rootOf(frames.get(caller - 1)));
     }
 
-    private static boolean isCodec(StackTraceElement frame) {
-        return frame.getClassName().equals(Codec.class.getName());
+    /** The first two parts of a class's package, which tell one maker's code from another's. */
+    private static List<String> rootOf(String className) {
+        List<String> parts = List.of(className.split("\\.", -1));
+        return parts.subList(0, Math.min(2, parts.size() - 1));
     }
 
     private static final class Shown extends Exception {

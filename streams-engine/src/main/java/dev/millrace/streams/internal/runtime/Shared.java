@@ -20,4 +20,5 @@ record Shared(
         Supervisor supervisor,
         StateDirectory directory,
         LocalStores stores,
+        Departures departures,
         AtomicReference<@Nullable StateRestoreListener> restoreListener) {}

@@ -6,7 +6,6 @@ import dev.millrace.streams.internal.cluster.ChangelogBounds;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.Changelog;
-import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
@@ -75,6 +74,7 @@ final class Tasks {
 
     void addMissing(Map<TaskId, Set<TopicPartition>> assignment) {
         assignment.forEach((id, partitions) -> assigned.computeIfAbsent(id, key -> {
+            shared.departures().arrived(id);
             Assigned task = new Assigned(id, plan.subtopologies().get(id.subtopology()), partitions, newHold());
             task.subtopology.stores().forEach(store -> shared.stores().expect(store.name(), id.partition()));
             return task;
@@ -143,10 +143,9 @@ final class Tasks {
     /** Takes what callers have asked about this worker's failed tasks. */
     void grantRequests() {
         Map<TaskId, Hold.Request> requests = shared.controls().requests;
-        for (TaskId id : requests.keySet()) {
-            Assigned task = assigned.get(id);
-            Hold.Request request = task == null ? null : requests.remove(id);
-            if (task != null && request != null && task.hold != null) {
+        for (Assigned task : requests.isEmpty() ? List.<Assigned>of() : all()) {
+            Hold.Request request = requests.remove(task.id);
+            if (request != null && task.hold != null) {
                 task.hold.grant(request);
             }
         }
@@ -289,8 +288,6 @@ final class Tasks {
 
     private void forget(Assigned task) {
         assigned.remove(task.id);
-        for (StoreSpec store : task.subtopology.stores()) {
-            shared.stores().withdraw(store.name(), task.id.partition());
-        }
+        shared.departures().left(task.id, task.subtopology);
     }
 }

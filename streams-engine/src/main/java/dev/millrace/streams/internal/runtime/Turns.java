@@ -16,11 +16,13 @@ final class Turns {
 
     private final Time time;
     private final WorkerState state;
+    private final Ration ration;
     private final WorkerMeters meters;
     private int stride = 1;
     private int first;
 
-    Turns(Time time, WorkerState state, WorkerMeters meters) {
+    Turns(Time time, WorkerState state, Ration ration, WorkerMeters meters) {
+        this.ration = ration;
         this.meters = meters;
         this.time = time;
         this.state = state;
@@ -55,7 +57,8 @@ final class Turns {
             task.setTime(now);
 
             for (boolean more = true; more; ) {
-                int done = task.process(stride);
+                int done = task.process(Math.min(stride, ration.left()));
+                ration.take(done);
                 if (done == 0) {
                     break;
                 }

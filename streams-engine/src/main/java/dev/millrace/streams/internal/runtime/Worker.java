@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Worker {
     private static final long LAUNCH_WAIT_MS = 10;
+    private static final long FIRST_RATION = 1_000;
     private static final long MAINTENANCE_MS = 1_000;
     private static final long LAST_ROUND_MS = 3_000;
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
@@ -51,6 +52,8 @@ final class Worker {
     private final Tasks tasks;
     private final WorkerState state;
     private final Turns turns;
+    private final Ration ration;
+    private final Committer committer;
     private final Fencing fencing;
     private final WorkerThread.Owner owner;
     private final WorkerMeters meters;
@@ -95,7 +98,10 @@ final class Worker {
                 new Restorer(clients::restoreConsumer, shared.restoreListener().get());
         this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer);
         this.state = new WorkerState(shared.config());
-        this.turns = new Turns(time, state, meters);
+        // A commit interval that the user chose holds until emitting has proved too slow for it.
+        this.ration = new Ration(clients.cadence.equals(Cadence.ADAPTIVE) ? FIRST_RATION : Long.MAX_VALUE);
+        this.committer = new Committer(consumer, shared.config().exactlyOnce(), ration, time);
+        this.turns = new Turns(time, state, ration, meters);
         meters.thread.gauge("state-heap-bytes", state::bytes);
         meters.thread.gauge("state-heap-budget-bytes", state::share);
         group.join(consumer);
@@ -295,7 +301,7 @@ final class Worker {
 
     private boolean isCommitDue() {
         long since = time.milliseconds() - lastCommitMs;
-        if (tasks.running().stream().anyMatch(Task::commitRequested)) {
+        if (ration.left() == 0 || tasks.running().stream().anyMatch(Task::commitRequested)) {
             return true;
         }
         if (!uncommitted) {
@@ -322,16 +328,7 @@ final class Worker {
         Publisher out = publisher;
         if (out != null) {
             long start = time.nanoseconds();
-            meters.commits.record(
-                    start,
-                    Committer.commit(
-                                    tasks.running(),
-                                    out,
-                                    consumer,
-                                    shared.config().exactlyOnce())
-                            ? 1
-                            : 0,
-                    0);
+            meters.commits.record(start, committer.commit(tasks.running(), out) ? 1 : 0, 0);
         }
         uncommitted = false;
     }

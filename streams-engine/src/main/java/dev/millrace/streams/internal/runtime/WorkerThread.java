@@ -287,7 +287,7 @@ final class WorkerThread extends Thread {
     }
 
     private void enter(Phase next) {
-        if (phase != next) {
+        if (phase != next || shared.departures().isPending()) {
             phase = next;
             owner.phaseChanged();
         }

@@ -1,0 +1,21 @@
+package dev.millrace.streams.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class RationTest {
+    @Test
+    void growsWhileEmittingIsQuickAndThenFitsASecond() {
+        Ration ration = new Ration(1_000);
+        for (int commit = 0; commit < 10; commit++) {
+            int records = ration.left();
+            ration.take(records);
+            assertThat(ration.left()).isZero();
+            long nanos = records * 10_000L;
+            assertThat(nanos).isLessThanOrEqualTo(1_000_000_000);
+            ration.emitted(nanos);
+        }
+        assertThat(ration.left()).isEqualTo(100_000);
+    }
+}
