@@ -185,8 +185,10 @@ public final class DevBroker implements AutoCloseable {
                 broker = new DevBroker(new KafkaRaftServer(config, Time.SYSTEM), ports.broker(), temporary);
                 broker.server.startup();
                 try (BrokerAdmin admin = new BrokerAdmin(broker.bootstrapServers())) {
-                    // A test may ask for a broker that cannot do transactions.
-                    admin.awaitCoordinators("1".equals(settings.get("transaction.state.log.replication.factor")));
+                    // A test may ask for a broker that cannot do transactions, or even groups.
+                    if ("1".equals(settings.get("offsets.topic.replication.factor"))) {
+                        admin.awaitCoordinators("1".equals(settings.get("transaction.state.log.replication.factor")));
+                    }
                 }
                 return broker;
             } catch (RuntimeException e) {

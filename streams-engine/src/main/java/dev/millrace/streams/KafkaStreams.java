@@ -298,4 +298,10 @@ public class KafkaStreams implements AutoCloseable {
     public Map<String, Map<Integer, LagInfo>> allLocalStorePartitionLags() {
         return instance.lags();
     }
+
+    /** The ids under which the clients push metrics to the brokers. It throws Kafka's {@code TimeoutException} if they are late. */
+    public ClientInstanceIds clientInstanceIds(Duration timeout) {
+        Durations.millis(timeout, "The time to wait", 0);
+        return instance.clientIds(timeout);
+    }
 }

@@ -10,6 +10,7 @@ import dev.millrace.streams.errors.TopologyException;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.state.QueryableStoreTypes;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -115,6 +116,34 @@ class BadInputTest extends OnBroker {
             cluster.settings.put("processing.guarantee", "at_least_once");
             cluster.running(cluster.counting()).close();
         }
+    }
+
+    @Test
+    void aClusterWithoutGroupsIsReportedUnderAtLeastOnceToo() {
+        try (DevBroker single = DevBroker.builder()
+                .setting("offsets.topic.replication.factor", "3")
+                .start()) {
+            cluster.settings.putAll(
+                    Map.of("bootstrap.servers", single.bootstrapServers(), "processing.guarantee", "at_least_once"));
+            assertThat(cluster.failureOf(cluster.counting())).hasMessageContaining("offsets.topic.replication.factor");
+        }
+    }
+
+    @Test
+    void aDeletedSinkIsReportedAndDoesNotHoldUpClosing() {
+        KafkaStreams streams = cluster.running(cluster.counting());
+        cluster.send("key", "value");
+        cluster.expectValues("1");
+        assertThat(Cluster.ADMIN.deleteTopics(List.of(cluster.out)).all()).succeedsWithin(Cluster.PATIENCE);
+        cluster.send("key", "value");
+        eventually(() -> assertThat(streams.status().reason()).contains(cluster.out));
+        assertThat(streams.close(Duration.ofSeconds(20))).isTrue();
+    }
+
+    @Test
+    void aTransactionTimeoutThatTheBrokerRefusesIsNamed() {
+        cluster.settings.put("transaction.timeout.ms", 1_000_000);
+        assertThat(cluster.failureOf(cluster.counting())).hasMessageContainingAll("transaction.timeout.ms", "Lower");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.millrace.streams;
 
 import static dev.millrace.streams.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
@@ -205,6 +206,28 @@ class ControlTest extends OnBroker {
         eventually(() -> assertThat(List.of(
                         newer.status().tasks().size(), older.status().tasks().size()))
                 .containsExactly(3, 1));
+    }
+
+    @Test
+    void closingWhileJoiningLeavesNoMemberBehind() {
+        cluster.settings.put("session.timeout.ms", 100_000);
+        KafkaStreams resident = cluster.running(cluster.counting());
+        for (int waitMs = 40; waitMs <= 200; waitMs += 40) {
+            KafkaStreams visitor = cluster.start(cluster.counting());
+            Utils.sleep(waitMs);
+            visitor.close();
+        }
+        cluster.sendKeys(10);
+        cluster.expectCounts(10, 1);
+        cluster.awaitState(resident, KafkaStreams.State.RUNNING);
+    }
+
+    @Test
+    void clientsThatPushNoMetricsHaveNoIds() {
+        cluster.settings.put("enable.metrics.push", false);
+        ClientInstanceIds ids = cluster.running(cluster.counting()).clientInstanceIds(Cluster.PATIENCE);
+        assertThat(ids.consumerInstanceIds()).isEmpty();
+        assertThatThrownBy(ids::adminInstanceId).hasMessageContaining("enable.metrics.push");
     }
 
     private Topology failingIf(BooleanSupplier fails) {

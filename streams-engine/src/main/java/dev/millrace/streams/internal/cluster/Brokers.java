@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.cluster;
 
+import dev.millrace.streams.errors.StreamsException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -25,12 +27,15 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +100,11 @@ public final class Brokers implements AutoCloseable {
                         found.put(topic, await(future));
                     } catch (UnknownTopicOrPartitionException missing) {
                         // It is left out.
+                    } catch (InvalidTopicException e) {
+                        throw new StreamsException(
+                                "\"%s\" is no legal name for a topic. Use 1 to 249 ASCII letters, digits, '.', '_' or '-'."
+                                        .formatted(topic),
+                                e);
                     } catch (AuthorizationException e) {
                         throw new Obstacle(
                                 "The topic \"%s\" is denied to this application. Grant it Describe, with Read or Write."
@@ -110,6 +120,12 @@ public final class Brokers implements AutoCloseable {
      * before then can be stuck on an out-of-order sequence until its delivery timeout.
      */
     public void awaitLeaders(Map<String, Integer> partitionCounts) {
+        // Asking for the offsets of a topic that a broker has not heard of yet makes the client log an error.
+        for (int wait = 0;
+                wait < TIMEOUT_MS && describe(partitionCounts.keySet()).size() < partitionCounts.size();
+                wait += 10) {
+            Utils.sleep(10);
+        }
         Set<TopicPartition> partitions = new HashSet<>();
         partitionCounts.forEach((topic, count) -> {
             for (int partition = 0; partition < count; partition++) {
@@ -140,6 +156,22 @@ public final class Brokers implements AutoCloseable {
                 .thenApply(found -> found.entrySet().stream()
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey, entry -> entry.getValue().offset())));
+    }
+
+    Collection<Node> nodes() {
+        return await(admin().describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MS))
+                .nodes());
+    }
+
+    /** Those of any one broker; none if we may not describe them. */
+    Map<String, String> brokerSettings() {
+        return settings(
+                        ConfigResource.Type.BROKER,
+                        nodes().stream().limit(1).map(Node::idString).toList())
+                .values()
+                .stream()
+                .findFirst()
+                .orElse(Map.of());
     }
 
     /** The settings of each resource. One that is missing, or that we may not describe, has none. */

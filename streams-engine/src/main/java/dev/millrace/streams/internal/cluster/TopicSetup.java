@@ -12,6 +12,7 @@ import dev.millrace.streams.internal.state.StoreSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +38,11 @@ public final class TopicSetup {
     private final Plan plan;
     private final StreamsConfig config;
     private final Brokers brokers;
+    private static final int LOOKS_AT_A_DELETED_TOPIC = 3;
     private List<String> made = List.of();
+    private final Set<String> seenSinks = new HashSet<>();
+    private boolean brokerCreatesTopics;
+    private int looksWithTopicsGone;
 
     public TopicSetup(Plan plan, StreamsConfig config, Brokers brokers) {
         this.plan = plan;
@@ -88,6 +93,7 @@ public final class TopicSetup {
         Map<String, Limits> limits = new HashMap<>();
         settings.forEach((topic, found) -> limits.put(topic, Limits.of(found)));
         int partitions = written.values().stream().mapToInt(Integer::intValue).sum();
+        brokerCreatesTopics = !"false".equals(brokers.brokerSettings().get("auto.create.topics.enable"));
         made = internal.stream().map(NewTopic::name).toList();
         return new Topics(layout, tombstoneRetention, limits, partitions);
     }
@@ -114,13 +120,25 @@ public final class TopicSetup {
         inputs();
         Set<String> gone = new TreeSet<>(made);
         gone.removeAll(brokers.describe(made).keySet());
-        if (!gone.isEmpty()) {
+        // One broker's answer may be stale.
+        looksWithTopicsGone = gone.isEmpty() ? 0 : looksWithTopicsGone + 1;
+        if (looksWithTopicsGone >= LOOKS_AT_A_DELETED_TOPIC) {
             throw new StreamsException(
                     ("The internal topics %s were deleted while the application ran, and what they held"
                                     + " is lost. Use Kafka's application reset tool to process the input again, or restart to go"
                                     + " on without it.")
                             .formatted(gone));
         }
+    }
+
+    /** The sink topics that do not exist, apart from new ones that the broker may make at their first record. */
+    public Set<String> missingSinks() {
+        Set<String> missing = sinkTopics(List.of());
+        missing.removeAll(plan.repartitionTopics().keySet());
+        Set<String> found = brokers.describe(missing).keySet();
+        seenSinks.addAll(found);
+        missing.removeIf(topic -> found.contains(topic) || (brokerCreatesTopics && !seenSinks.contains(topic)));
+        return missing;
     }
 
     /**

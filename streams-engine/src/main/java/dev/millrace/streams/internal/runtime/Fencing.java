@@ -1,12 +1,13 @@
 package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.cluster.Brokers;
-import dev.millrace.streams.internal.cluster.Transactions;
+import dev.millrace.streams.internal.cluster.Coordinators;
 import dev.millrace.streams.internal.group.MemberId;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,6 +21,7 @@ final class Fencing {
 
     private final String applicationId;
     private final Brokers brokers;
+    private Set<MemberId> members = Set.of();
     private @Nullable CompletableFuture<Set<String>> vanished;
 
     Fencing(String applicationId, Brokers brokers) {
@@ -27,11 +29,12 @@ final class Fencing {
         this.brokers = brokers;
     }
 
-    void allBut(Set<MemberId> members) {
-        vanished = Transactions.open(brokers, MemberId.transactionalIds(applicationId))
+    void allBut(Set<MemberId> current) {
+        members = current;
+        vanished = Coordinators.openTransactions(brokers, MemberId.transactionalIds(applicationId))
                 .thenApply(open -> {
                     Set<String> ids = new HashSet<>(open);
-                    members.forEach(member -> ids.remove(member.transactionalId(applicationId)));
+                    current.forEach(member -> ids.remove(member.transactionalId(applicationId)));
                     return ids;
                 });
     }
@@ -51,6 +54,10 @@ final class Fencing {
                 LOG.info("Aborting the transactions of members that have gone: {}", ids);
                 brokers.admin().fenceProducers(ids);
             }
+        } catch (RetriableException e) {
+            // The admin client has retried for seconds, so this does not spin.
+            allBut(members);
+            return;
         } catch (KafkaException e) {
             LOG.info(
                     "Cannot list open transactions, so any that a lost member left will have to time out: {}",

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.millrace.streams.ClientInstanceIds;
 import dev.millrace.streams.CloseOptions;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.KafkaStreams.State;
@@ -279,6 +280,13 @@ public final class Instance {
         return whereabouts.lags(tasks());
     }
 
+    public ClientInstanceIds clientIds(Duration timeout) {
+        if (!state().isRunningOrRebalancing()) {
+            throw new IllegalStateException("The clients have no ids while " + state() + ".");
+        }
+        return ClientIds.of(shared.brokers(), threads, timeout);
+    }
+
     public Map<MetricName, Metric> metrics() {
         Map<MetricName, Metric> all = new LinkedHashMap<>(metrics.metrics());
         all.putAll(shared.brokers().metrics());
@@ -390,13 +398,14 @@ public final class Instance {
         public void run() {
             try {
                 crew.stopAll(membership);
+                long patienceEndsMs = shared.time().milliseconds() + 2_000;
                 for (WorkerThread thread : threads) {
                     // A thread in the user's handler has closed its worker, and may be waiting for us, as in
                     // System.exit.
                     for (thread.join(50);
                             thread.isAlive() && thread.phase() != WorkerThread.Phase.DEAD;
                             thread.join(50)) {
-                        if (shared.supervisor().isUnreachable()) {
+                        if (shared.supervisor().blocksSends() && shared.time().milliseconds() > patienceEndsMs) {
                             thread.abandonSends();
                         }
                     }

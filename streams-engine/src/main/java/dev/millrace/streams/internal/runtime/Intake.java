@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -59,14 +60,7 @@ final class Intake {
 
     /** Says whether any position moved, which a marker can do with no record. */
     boolean distribute(ConsumerRecords<byte[], byte[]> polled) {
-        Map<TopicPartition, OffsetAndMetadata> next = polled.nextOffsets();
-        if (!next.keySet().containsAll(polled.partitions())) {
-            // An interceptor has rebuilt the records without their next offsets.
-            next = new HashMap<>(next);
-            for (TopicPartition partition : polled.partitions()) {
-                next.computeIfAbsent(partition, key -> new OffsetAndMetadata(consumer.position(key)));
-            }
-        }
+        Map<TopicPartition, OffsetAndMetadata> next = nextOffsets(polled, consumer);
         next.forEach((partition, offset) -> {
             InputQueue queue = queues.get(partition);
             if (queue != null) {
@@ -103,5 +97,15 @@ final class Intake {
     /** How far the broker's end lies beyond what was polled, as of the last fetch. */
     long brokerLag(InputQueue queue) {
         return consumer.currentLag(queue.partition()).orElse(InputQueue.UNKNOWN_LAG);
+    }
+
+    static Map<TopicPartition, OffsetAndMetadata> nextOffsets(ConsumerRecords<?, ?> polled, Consumer<?, ?> from) {
+        if (polled.nextOffsets().keySet().containsAll(polled.partitions())) {
+            return polled.nextOffsets();
+        }
+        // An interceptor has rebuilt the records without their next offsets.
+        return polled.partitions().stream()
+                .collect(Collectors.toMap(
+                        partition -> partition, partition -> new OffsetAndMetadata(from.position(partition))));
     }
 }

@@ -79,7 +79,12 @@ final class Publisher implements Output {
     /** Aborts whatever an earlier producer of this worker left open. */
     void initialize() {
         if (transactional) {
-            producer.initTransactions();
+            try {
+                producer.initTransactions();
+            } catch (TimeoutException e) {
+                throw new TimeoutException(
+                        "No transaction coordinator answered. If the brokers are up, check their transaction.state.log.* settings, or choose processing.guarantee=at_least_once");
+            }
         }
     }
 

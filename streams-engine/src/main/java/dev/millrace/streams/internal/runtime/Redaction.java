@@ -73,5 +73,11 @@ final class Redaction {
         Shown(String text, @Nullable Throwable cause) {
             super(text, cause);
         }
+
+        @Override
+        @SuppressWarnings("OverrideThrowableToString") // The text starts with the original's type.
+        public String toString() {
+            return String.valueOf(getMessage());
+        }
     }
 }

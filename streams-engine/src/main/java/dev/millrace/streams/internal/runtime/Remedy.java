@@ -115,6 +115,12 @@ sealed interface Remedy {
             return new Stop(new StreamsException(
                     "sasl.jaas.config is malformed. Quote each value, and end it with a semicolon."));
         }
+        if (error.getClass() == KafkaException.class
+                && String.valueOf(error.getMessage()).contains("transaction.max.timeout.ms")) {
+            return new Mend(new Obstacle(
+                    "transaction.timeout.ms, a minute by default, is above the brokers' transaction.max.timeout.ms. Lower the first, or raise the second.",
+                    whole));
+        }
         if (error instanceof FencedInstanceIdException) {
             return new Stop(new StreamsException(
                     "Another instance has the same group.instance.id. Give each instance its own.", whole));

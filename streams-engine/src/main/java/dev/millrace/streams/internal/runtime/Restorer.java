@@ -107,7 +107,7 @@ final class Restorer implements AutoCloseable {
         }
         ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
         for (Map.Entry<TopicPartition, OffsetAndMetadata> next :
-                polled.nextOffsets().entrySet()) {
+                Intake.nextOffsets(polled, consumer).entrySet()) {
             Replay replay = replays.get(next.getKey());
             if (replay != null) {
                 apply(replay, polled.records(next.getKey()), next.getValue().offset());

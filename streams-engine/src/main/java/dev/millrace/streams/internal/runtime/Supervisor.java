@@ -2,9 +2,9 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.cluster.Coordinators;
 import dev.millrace.streams.internal.cluster.TopicSetup;
 import dev.millrace.streams.internal.cluster.Topics;
-import dev.millrace.streams.internal.cluster.Transactions;
 import dev.millrace.streams.internal.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +34,7 @@ final class Supervisor implements Runnable {
 
     private static final long WATCH_MS = 2_000;
     private static final long RETRY_MS = 100;
+    private static final int RETRIES_BEFORE_REPORTING = 50;
 
     private final Plan plan;
     private final StreamsConfig config;
@@ -50,7 +51,9 @@ final class Supervisor implements Runnable {
     private volatile boolean needsSetUp = true;
     private volatile boolean unreachable;
     private volatile boolean stopped;
+    private volatile boolean sinkIsMissing;
     private long purgedMs;
+    private int retries;
 
     /**
      * Makes a supervisor, which the caller runs on a thread.
@@ -94,6 +97,11 @@ final class Supervisor implements Runnable {
         return ends;
     }
 
+    /** Whether a send may be stuck until its delivery timeout. */
+    boolean blocksSends() {
+        return unreachable || sinkIsMissing;
+    }
+
     boolean isUnreachable() {
         return unreachable;
     }
@@ -130,16 +138,22 @@ final class Supervisor implements Runnable {
     private long attempt() {
         try {
             if (needsSetUp) {
-                if (config.exactlyOnce()) {
-                    Transactions.check(brokers);
-                }
+                Coordinators.check(brokers, config.exactlyOnce());
                 topics = setup.run();
                 needsSetUp = false;
             } else {
                 watch();
             }
+            Set<String> missing = setup.missingSinks();
+            sinkIsMissing = !missing.isEmpty();
             unreachable = false;
-            trouble.clear();
+            retries = 0;
+            if (sinkIsMissing) {
+                trouble.report("The cluster has no sink topic %s. Create it, or correct the name."
+                        .formatted(missing.stream().collect(Collectors.joining("\" and no \"", "\"", "\""))));
+            } else {
+                trouble.clear();
+            }
             return WATCH_MS;
         } catch (RuntimeException e) {
             if (stopped) {
@@ -148,9 +162,11 @@ final class Supervisor implements Runnable {
             Remedy remedy = Remedy.of(e);
             unreachable = e instanceof TimeoutException;
             if (unreachable) {
-                trouble.report("The brokers at %s do not answer. Waiting for them."
+                trouble.report("The brokers at %s do not answer, or a partition has no leader. Waiting for them."
                         .formatted(String.join(",", config.getList(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG))));
                 brokers.reconnect();
+            } else if (remedy instanceof Remedy.Retry retry && ++retries >= RETRIES_BEFORE_REPORTING) {
+                trouble.report("The cluster keeps answering with %s. Waiting for it.".formatted(retry.cause()));
             }
             trouble.waitOutOrThrow(remedy);
             return remedy instanceof Remedy.Retry ? RETRY_MS : WATCH_MS;

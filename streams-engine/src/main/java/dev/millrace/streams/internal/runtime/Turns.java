@@ -10,7 +10,8 @@ import org.apache.kafka.common.utils.Time;
  * when records are slow, so a step that takes seconds still lets the worker poll and commit in time.
  */
 final class Turns {
-    private static final int MAX_STRIDE = 32;
+    private static final int MAX_STRIDE = 16;
+    private static final int CAREFUL_COMMITS = 10;
     private static final long SLOW_STRIDE_MS = 10;
     private static final long SLICE_MS = 50;
 
@@ -20,6 +21,7 @@ final class Turns {
     private final WorkerMeters meters;
     private int stride = 1;
     private int first;
+    private int carefulCommits;
 
     Turns(Time time, WorkerState state, Ration ration, WorkerMeters meters) {
         this.ration = ration;
@@ -47,6 +49,16 @@ final class Turns {
         return punctuated + processed;
     }
 
+    /** A stride of slow records may be what cost the transaction, so the replay goes a record at a time. */
+    void takeCare() {
+        carefulCommits = CAREFUL_COMMITS;
+        stride = 1;
+    }
+
+    void committed() {
+        carefulCommits = Math.max(0, carefulCommits - 1);
+    }
+
     private int process(List<Task> tasks, boolean canCommit) {
         long now = time.milliseconds();
         long deadline = now + SLICE_MS;
@@ -67,7 +79,7 @@ final class Turns {
                 long before = now;
                 now = time.milliseconds();
                 task.setTime(now);
-                stride = now - before >= SLOW_STRIDE_MS ? 1 : Math.min(MAX_STRIDE, stride * 2);
+                stride = now - before >= SLOW_STRIDE_MS || carefulCommits > 0 ? 1 : Math.min(MAX_STRIDE, stride * 2);
                 if (now >= deadline
                         || (canCommit ? state.wantsCommit() || task.commitRequested() : state.isExhausted())) {
                     return work;

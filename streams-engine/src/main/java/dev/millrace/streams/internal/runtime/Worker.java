@@ -27,6 +27,7 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,8 @@ final class Worker {
     private static final long LAUNCH_WAIT_MS = 10;
     private static final long FIRST_RATION = 1_000;
     private static final long MAINTENANCE_MS = 1_000;
-    private static final long LAST_ROUND_MS = 3_000;
+    private static final long LAST_ROUND_MS = 3_500;
+    private static final long LAST_ROUND_WITH_WORK_MS = 30_000;
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
     private final Shared shared;
@@ -153,6 +155,18 @@ final class Worker {
         return all;
     }
 
+    void addIdsTo(ClientIds ids, Duration timeout) {
+        Publisher out = publisher;
+        ids.consumerInstanceIds()
+                .computeIfAbsent(clients.consumerId, id -> ClientIds.idOf(() -> consumer.clientInstanceId(timeout)));
+        ids.producerInstanceIds()
+                .computeIfAbsent(
+                        clients.producerId,
+                        id -> out == null
+                                ? null
+                                : ClientIds.idOf(() -> out.producer().clientInstanceId(timeout)));
+    }
+
     List<TaskSnapshot> snapshot() {
         meters.update(tasks.all());
         return tasks.all().stream().map(task -> TaskSnapshot.of(task, intake)).toList();
@@ -177,6 +191,7 @@ final class Worker {
     /** Aborts the transaction and drops all uncommitted work. The next steps open the tasks again. */
     void rollBack() {
         uncommitted = false;
+        turns.takeCare();
         try {
             tasks.abandonAll();
         } finally {
@@ -193,16 +208,22 @@ final class Worker {
         }
     }
 
-    /** Commits, and closes the tasks with a checkpoint. A round that does not end soon costs the uncommitted work. */
+    /**
+     * Commits, and closes the tasks with a checkpoint. A round under way has to end first: nothing can be committed in it,
+     * and a member that goes while it is joining holds the group up for a whole session.
+     */
     void finish() {
-        long deadline = time.milliseconds() + LAST_ROUND_MS;
-        while (group.isRebalancing() && uncommitted && time.milliseconds() < deadline) {
+        long start = time.milliseconds();
+        while (group.isRebalancing()
+                && !shared.supervisor().isUnreachable()
+                && time.milliseconds() - start < (uncommitted ? LAST_ROUND_WITH_WORK_MS : LAST_ROUND_MS)) {
             poll(LAUNCH_WAIT_MS);
             intake.regulate();
         }
-        if (!group.isRebalancing() || !uncommitted) {
-            release(tasks.outdatedBy(Map.of()));
+        if (group.isRebalancing() && uncommitted) {
+            throw new RebalanceInProgressException("The group's rebalance has not ended.");
         }
+        release(tasks.outdatedBy(Map.of()));
     }
 
     void close(CloseOptions.GroupMembershipOperation membership) {
@@ -318,6 +339,7 @@ final class Worker {
         boolean progressed = tasks.running().stream().anyMatch(task -> task.processed() > 0) || !uncommitted;
         commitTasks();
         state.maintain(start);
+        turns.committed();
         commits += progressed && isRunning() ? 1 : 0;
         // A long commit must leave time for records, but a short one should not delay the next results.
         long end = time.milliseconds();

@@ -11,12 +11,16 @@ import dev.millrace.streams.status.ThreadStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Time;
@@ -62,6 +66,7 @@ final class WorkerThread extends Thread {
     private final WorkerClients clients;
     private final Owner owner;
     private final Trouble trouble;
+    private final Queue<java.util.function.Consumer<Worker>> mailbox = new ConcurrentLinkedQueue<>();
     private final WorkerMeters meters;
 
     private volatile @Nullable Worker worker;
@@ -156,6 +161,14 @@ final class WorkerThread extends Thread {
         return current == null ? Map.of() : current.clientMetrics();
     }
 
+    /** Has the thread do something with its worker, between two steps. */
+    CompletableFuture<Void> ask(java.util.function.Consumer<Worker> question) {
+        CompletableFuture<Worker> turn = new CompletableFuture<>();
+        CompletableFuture<Void> answer = turn.thenAccept(question);
+        mailbox.add(turn::complete);
+        return answer;
+    }
+
     void askAllToStop() {
         Farewell.say(plan, member, getName(), shared);
     }
@@ -213,6 +226,9 @@ final class WorkerThread extends Thread {
                 current = new Worker(plan, member, clients, shared, owner, meters);
                 worker = current;
             }
+            while (!mailbox.isEmpty()) {
+                mailbox.remove().accept(current);
+            }
             long commits = current.commits();
             current.step(topics);
             if (current.commits() != commits) {
@@ -239,7 +255,10 @@ final class WorkerThread extends Thread {
             String problem = "%s lost its uncommitted work to %s, and starts again from the last commit."
                     .formatted(getName(), retry.cause());
             if (failuresInARow >= RETRIES_BEFORE_REPORTING) {
-                trouble.report(problem);
+                trouble.report(problem
+                        + (retry.cause() instanceof ApplicationRecoverableException
+                                ? " A step may be outlasting transaction.timeout.ms."
+                                : ""));
             } else {
                 LOG.info("{}", problem);
             }

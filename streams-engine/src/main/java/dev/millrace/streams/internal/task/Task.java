@@ -331,7 +331,7 @@ public final class Task {
                 && !context.output().hasFailed()) {
             return recovery;
         }
-        failure = e.toStatus();
+        failure = context.output().hasFailed() ? null : e.toStatus();
         throw e.toException(id());
     }
 }
