@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -83,6 +84,9 @@ public final class Main {
             }
         };
         look.run();
+        // A service starts once, so no pass pays for collecting and compiling after that.
+        System.gc();
+        LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(2));
         ScheduledExecutorService viewer = Executors.newSingleThreadScheduledExecutor();
         Future<?> unused = viewer.scheduleWithFixedDelay(look, 0, 1, TimeUnit.SECONDS);
         StreamsInstances engines = service.getBean(StreamsInstances.class);
