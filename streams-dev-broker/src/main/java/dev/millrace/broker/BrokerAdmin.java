@@ -56,6 +56,8 @@ final class BrokerAdmin implements AutoCloseable {
         Timer timer = Time.SYSTEM.timer(PATIENCE);
         while (true) {
             try {
+                // Asked for the offsets of a topic that the broker has not heard of yet, the client logs an error.
+                await(admin.describeTopics(List.of(name)).allTopicNames());
                 await(admin.listOffsets(ends).all());
                 return;
             } catch (RetriableException e) {
