@@ -1,6 +1,7 @@
 package dev.millrace.spring;
 
 import dev.millrace.streams.KeyValue;
+import dev.millrace.streams.kstream.Windowed;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,14 @@ public interface StreamsStores {
     /** Reads a window store of the topology with this bean name. */
     <K, V> Windows<K, V> window(String topology, String store);
 
+    /** Reads a session store, under the same rule as {@link #keyValue(String)}. */
+    default <K, V> Sessions<K, V> session(String store) {
+        return session(topologyOf(store), store);
+    }
+
+    /** Reads a session store of the topology with this bean name. */
+    <K, V> Sessions<K, V> session(String topology, String store);
+
     /**
      * The bean name of the topology that has this store.
      *
@@ -52,6 +61,12 @@ public interface StreamsStores {
 
         /** The first entries from one key to the other, both included, in the order of their bytes. Null leaves an end open. */
         List<KeyValue<K, V>> range(@Nullable K from, @Nullable K to, int limit);
+    }
+
+    /** Reads a session store. */
+    interface Sessions<K, V> {
+        /** The key's sessions, earliest first. */
+        List<KeyValue<Windowed<K>, V>> fetch(K key);
     }
 
     /** Reads a window store. */

@@ -8,16 +8,21 @@ import dev.millrace.streams.kstream.ForeachAction;
 import dev.millrace.streams.processor.StateRestoreListener;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.util.Assert;
 
 /** The rows of the failure table in docs/operations.md. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -147,9 +152,97 @@ class FailuresTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"exactly-once,10MB", "exactly-once,0", "at-least-once,10MB", "at-least-once,0"})
+    void aRecordThatIsCountedAndThenFailsFiveTimesCountsOnce(String guarantee, String cache) {
+        AtomicInteger attempts = new AtomicInteger();
+        ForeachAction<String, Long> flaky = (key, count) -> Assert.state(attempts.incrementAndGet() > 5, "Not yet");
+        try (Service service = new Service(state)
+                .withTopics()
+                .start(
+                        Service.Counting.class,
+                        afterCount(flaky),
+                        "spring.main.web-application-type=none",
+                        "streams.guarantee=" + guarantee,
+                        "spring.kafka.streams.state-store-cache-max-size=" + cache)) {
+            service.send(0, "anvil");
+            service.awaitCounts(Map.of("anvil", 1L));
+            assertThat(attempts).hasValue(6);
+            assertThat(service.bean(StreamsStores.class).keyValue("totals").get("anvil"))
+                    .contains(1L);
+        }
+    }
+
+    @Test
+    void aBadRecordHoldsItsTaskAloneUntilAnOperatorSetsItAside(CapturedOutput log) {
+        try (Service service = new Service(state)
+                .withTopics()
+                .start(Service.Counting.class, "management.endpoint.streams.access=unrestricted")) {
+            service.send(1, "anvil", "top secret".getBytes(UTF_8));
+            service.send(1, "anvil");
+            assertThat(service.awaitHealth("DOWN"))
+                    .contains(service.input + "-1 at offset 0", "SerializationException", "Service.java:");
+            service.send(0, "rope");
+            service.awaitCounts(Map.of("rope", 1L));
+            assertThat(livenessAndReadiness(service)).containsExactly(200, 200);
+            for (String path : List.of("health", "streams", "streams/counts", "streamsui/status")) {
+                assertThat(service.get("/actuator/" + path).body())
+                        .contains("SerializationException")
+                        .doesNotContain("top secret");
+            }
+
+            assertThat(service.post("/actuator/streams/counts", "{\"action\": \"retry\", \"task\": \"0_1\"}")
+                            .statusCode())
+                    .isEqualTo(200);
+            Service.eventually(() -> assertThat(
+                            service.post("/actuator/streams/counts", "{\"action\": \"dead-letter\", \"task\": \"0_1\"}")
+                                    .statusCode())
+                    .isEqualTo(200));
+            service.awaitCounts(Map.of("rope", 1L, "anvil", 1L));
+            service.awaitHealth("UP");
+            awaitDeadLetter(service, service.id + "-dead-letters");
+            assertThat(log).containsOnlyOnce("failed in task 0_1").doesNotContain("top secret");
+        }
+    }
+
+    @Test
+    void theDeadLetterPolicyGoesOnAndCounts() {
+        try (Service service = new Service(state).withTopics()) {
+            service.start(
+                    Service.Counting.class,
+                    "streams.errors.policy=dead-letter",
+                    "streams.errors.dead-letter-topic=" + service.id + "-bad",
+                    "streams.errors.dead-letter-dropped=true");
+            service.send(1, "anvil", "top secret".getBytes(UTF_8));
+            service.send(1, null);
+            service.send(1, "anvil");
+            service.awaitCounts(Map.of("anvil", 1L));
+            service.awaitHealth("UP");
+            List<String> keys = new ArrayList<>();
+            service.read(
+                    service.id + "-bad",
+                    letter -> keys.add(letter.key()),
+                    () -> assertThat(keys).containsExactlyInAnyOrder("anvil", null));
+            Service.eventually(
+                    () -> assertThat(service.json("/actuator/metrics/streams.records.dropped?tag=reason:dead-lettered")
+                                    .findPath("value")
+                                    .asInt(0))
+                            .isEqualTo(1));
+        }
+    }
+
+    private static void awaitDeadLetter(Service service, String topic) {
+        List<String> letters = new ArrayList<>();
+        service.read(
+                topic,
+                letter -> letters.add(new String(letter.value(), UTF_8)),
+                () -> assertThat(letters).containsExactly("top secret"));
+    }
+
     @Test
     void stopBreaksLivenessAndShowsNoRecord(CapturedOutput log) {
-        try (Service service = new Service(state).withTopics().start(Service.Counting.class)) {
+        try (Service service =
+                new Service(state).withTopics().start(Service.Counting.class, "streams.errors.policy=stop")) {
             service.send(1, "anvil", "top secret".getBytes(UTF_8));
             assertThat(service.awaitHealth("DOWN")).contains(service.input, "offset 0");
             Service.eventually(

@@ -1,12 +1,14 @@
 package dev.millrace.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.errors.LogAndContinueExceptionHandler;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -62,6 +64,7 @@ class ServiceTest {
                                 "state",
                                 "reason",
                                 "guarantee",
+                                "paused",
                                 "threads",
                                 "tasks",
                                 "rebalances",
@@ -80,10 +83,16 @@ class ServiceTest {
                                 .at("/measurements/0/value")
                                 .asInt(-1))
                         .isEqualTo(2);
-                assertThat(service.bean(MeterRegistry.class)
-                                .find("streams.rebalances")
-                                .timer())
-                        .isNotNull();
+                assertThat(counts.at("/instances/0/active").toString()).isEqualTo("[\"0_0\",\"0_1\"]");
+                MeterRegistry meters = service.bean(MeterRegistry.class);
+                assertThat(meters.find("streams.rebalances").timer()).isNotNull();
+                assertThat(meters.find("streams.commits").functionCounters()).anyMatch(commits -> commits.count() > 0);
+                assertThat(meters.find("streams.state.heap.budget.bytes").gauges())
+                        .anyMatch(budget -> budget.value() > 0);
+                assertThat(meters.find("streams.state.native.budget.bytes").gauges())
+                        .hasSize(1);
+                assertThat(meters.getMeters())
+                        .noneMatch(meter -> meter.getId().getName().startsWith("streams.kafka"));
             });
             assertThat(service.get("/actuator/health/readiness").statusCode()).isEqualTo(200);
             assertThat(service.bean(Listening.class).heard)
@@ -213,6 +222,50 @@ class ServiceTest {
                 }
                 Service.eventually(() -> assertThat(held.get()).containsExactlyInAnyOrderElementsOf(before));
             }
+        }
+    }
+
+    @Test
+    void anOperatorPausesResumesAndAddsThreads() {
+        try (Service service = new Service(state)
+                .withTopics()
+                .start(
+                        Service.Counting.class,
+                        "management.endpoint.streams.access=unrestricted",
+                        "streams.metrics.clients=true")) {
+            service.awaitHealth("UP");
+            assertThat(service.post("/actuator/streams/counts", "{\"action\": \"pause\"}")
+                            .body())
+                    .contains("\"paused\":true");
+            service.send(0, "anvil");
+            await().during(Duration.ofSeconds(1))
+                    .until(() -> service.json("/actuator/streams")
+                                    .findPath("processed")
+                                    .asInt()
+                            == 0);
+            service.post("/actuator/streams/counts", "{\"action\": \"resume\"}");
+            service.awaitCounts(Map.of("anvil", 1L));
+
+            for (int count : new int[] {2, 1}) {
+                service.post("/actuator/streams/counts", "{\"action\": \"threads\", \"count\": %d}".formatted(count));
+                Service.eventually(
+                        () -> assertThat(service.json("/actuator/streams").findPath("threads"))
+                                .hasSize(count)
+                                .allMatch(thread -> thread.get("tasks").size() == 2 / count));
+            }
+            for (String bad : List.of(
+                    "{\"action\": \"threads\", \"count\": 0}",
+                    "{\"action\": \"explode\"}",
+                    "{\"action\": \"retry\", \"task\": \"0_0\"}",
+                    "{}")) {
+                assertThat(service.post("/actuator/streams/counts", bad).statusCode())
+                        .as(bad)
+                        .isEqualTo(400);
+            }
+            assertThat(service.bean(MeterRegistry.class)
+                            .find("streams.kafka.producer.record.send.total")
+                            .meters())
+                    .isNotEmpty();
         }
     }
 

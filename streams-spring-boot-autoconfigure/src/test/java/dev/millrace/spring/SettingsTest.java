@@ -146,6 +146,9 @@ class SettingsTest {
             streams.topologies.orders.thraeds=2                | Did you mean streams.topologies.orders.threads?
             streams.num.stream.threads=2                       | Did you mean streams.properties.num.stream.threads?
             streams.colour=blue                                | Remove it.
+            streams.errors.policy=skip                         | retry, dead-letter or stop
+            streams.standby-replicas=1                         | does not honour num.standby.replicas
+            streams.queries.secret=x                           | is not a setting
             streams.threads=0                                  | a whole number from 1 up
             streams.guarantee=twice                            | exactly-once or at-least-once
             streams.state.heap=lots                            | a size such as 512MB

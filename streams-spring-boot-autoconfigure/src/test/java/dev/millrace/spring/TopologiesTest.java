@@ -2,6 +2,7 @@ package dev.millrace.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.streams.SerdeCatalog.Place;
@@ -97,13 +98,23 @@ class TopologiesTest {
                     assertThat(refunds.settings())
                             .containsEntry("application.id", "refunds")
                             .containsEntry("num.stream.threads", 3);
-                    assertThat(orders.places().sources()).containsExactly("orders");
-                    assertThat(refunds.places().sources()).containsExactly("refunds");
+                    assertThat(orders.places().sources().keySet()).containsExactly("orders");
+                    assertThat(refunds.places().sources().keySet()).containsExactly("refunds");
                     assertThat(orders.serdes().settledFor(Place.STORE, "totals", true))
                             .isInstanceOf(Serdes.StringSerde.class);
                     assertThat(refunds.serdes().settledFor(Place.STORE, "totals", true))
                             .isInstanceOf(Serdes.LongSerde.class);
                 });
+    }
+
+    @Test
+    void aStoreNameThatFitsTwoTopologiesNeedsItsTopology() {
+        with(Two.class, "streams.topologies.refunds.application-id=refunds").run(context -> {
+            StreamsStores stores = context.getBean(StreamsStores.class);
+            assertThatThrownBy(() -> stores.keyValue("totals")).hasMessageContaining("[orders, refunds]");
+            assertThatThrownBy(() -> stores.keyValue("refunds", "total")).hasMessageContaining("[totals]");
+            assertThat(stores.keyValue("refunds", "totals")).isNotNull();
+        });
     }
 
     @Test
@@ -120,7 +131,8 @@ class TopologiesTest {
     void otherBeansShareTheDefaultTopology() {
         with(Shared.class).run(context -> {
             assertThat(context.getBean(StreamsInstances.class).all()).containsOnlyKeys("default");
-            assertThat(Contexts.topology(context, "default").places().sources()).containsExactly("orders", "refunds");
+            assertThat(Contexts.topology(context, "default").places().sources().keySet())
+                    .containsExactly("orders", "refunds");
         });
     }
 

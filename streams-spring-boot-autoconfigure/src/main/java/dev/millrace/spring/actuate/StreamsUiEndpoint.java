@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.spring.StreamsInstances;
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.watch.Watcher;
-import dev.millrace.streams.status.StreamsStatus;
+import dev.millrace.streams.KafkaStreams;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -65,10 +65,10 @@ public class StreamsUiEndpoint {
     }
 
     private Panel panel(ConfiguredTopology topology) {
-        StreamsStatus status = instances.get(topology.name()).status();
-        Verdict verdict =
-                Verdict.of(status, topology.options().stalledAfter(), watcher.rebalancingFor(topology.name()), true);
-        return new Panel(verdict.status().getCode(), verdict.reason(), TopologyReport.of(status, topology));
+        KafkaStreams streams = instances.get(topology.name());
+        Verdict verdict = Verdict.of(
+                streams.status(), topology.options().stalledAfter(), watcher.rebalancingFor(topology.name()), true);
+        return new Panel(verdict.status().getCode(), verdict.reason(), TopologyReport.of(streams, topology));
     }
 
     /** Puts the styles and scripts into the page, whose policy lets just that script run. */

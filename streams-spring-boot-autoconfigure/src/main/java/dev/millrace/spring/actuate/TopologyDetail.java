@@ -3,9 +3,9 @@ package dev.millrace.spring.actuate;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.config.Secrets;
+import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.TopologyDescription;
-import dev.millrace.streams.status.StreamsStatus;
 import java.util.Map;
 import java.util.TreeMap;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -18,7 +18,7 @@ public record TopologyDetail(
     /** A setting's value, masked unless it is known to be no secret, and where it was set. */
     public record Value(String value, String origin) {}
 
-    static TopologyDetail of(StreamsStatus status, ConfiguredTopology topology) {
+    static TopologyDetail of(KafkaStreams streams, ConfiguredTopology topology) {
         Map<String, Value> configuration = new TreeMap<>();
         StreamsConfig.configDef().defaultValues().forEach((key, value) -> {
             if (value != null) {
@@ -33,7 +33,7 @@ public record TopologyDetail(
         });
         TopologyDescription description = topology.topology().describe();
         return new TopologyDetail(
-                TopologyReport.of(status, topology),
+                TopologyReport.of(streams, topology),
                 description.toString(),
                 Graph.of(description).mermaid(),
                 configuration);

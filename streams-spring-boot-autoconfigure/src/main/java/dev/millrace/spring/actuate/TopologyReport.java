@@ -4,6 +4,9 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.spring.config.Places;
+import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.StreamsMetadata;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.StreamsStatus;
@@ -13,13 +16,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /**
  * One topology as the endpoint shows it. The names are a public contract, and what is unknown is written as null.
  *
- * @param instances the other members of the group, which the engine does not know
+ * @param instances the members of the group that have a web server; null if none is known
  */
 @JsonInclude(ALWAYS)
 public record TopologyReport(
@@ -27,10 +32,11 @@ public record TopologyReport(
         String state,
         @Nullable String reason,
         String guarantee,
+        boolean paused,
         List<ThreadReport> threads,
         List<TaskReport> tasks,
         List<RebalanceReport> rebalances,
-        @Nullable List<Object> instances)
+        @Nullable List<InstanceReport> instances)
         implements OperationResponseBody {
 
     /** A processing thread, with its stack while it is stalled. */
@@ -120,19 +126,51 @@ public record TopologyReport(
         }
     }
 
-    static TopologyReport of(StreamsStatus status, ConfiguredTopology topology) {
+    /** A member of the group, with its tasks as of the last rebalance. */
+    public record InstanceReport(String host, List<String> active, List<String> standby) {
+        static InstanceReport of(StreamsMetadata member, Places places, String prefix) {
+            return new InstanceReport(
+                    member.host() + ":" + member.port(),
+                    tasks(member.topicPartitions(), places, prefix),
+                    tasks(member.standbyTopicPartitions(), places, prefix));
+        }
+
+        private static List<String> tasks(Set<TopicPartition> inputs, Places places, String prefix) {
+            return names(inputs.stream()
+                    .flatMap(input -> {
+                        String topic = input.topic();
+                        String internal = topic.startsWith(prefix) ? topic.substring(prefix.length()) : topic;
+                        boolean isInternal = places.sources().containsKey(internal)
+                                && places.sinks().contains(internal);
+                        return places
+                                .readerOf(isInternal ? internal : topic)
+                                .map(part -> new TaskId(part, input.partition()))
+                                .stream();
+                    })
+                    .distinct()
+                    .sorted()
+                    .toList());
+        }
+    }
+
+    static TopologyReport of(KafkaStreams streams, ConfiguredTopology topology) {
+        StreamsStatus status = streams.status();
+        List<InstanceReport> members = streams.metadataForAllStreamsClients().stream()
+                .map(member -> InstanceReport.of(member, topology.places(), status.applicationId() + "-"))
+                .toList();
         return new TopologyReport(
                 status.applicationId(),
                 status.state(),
                 status.reason(),
                 status.guarantee(),
+                streams.isPaused(),
                 status.threads().stream()
                         .map(thread ->
                                 ThreadReport.of(thread, topology.options().stalledAfter()))
                         .toList(),
                 status.tasks().stream().map(TaskReport::of).toList(),
                 status.rebalances().stream().map(RebalanceReport::of).toList(),
-                null);
+                members.isEmpty() ? null : members);
     }
 
     private static List<String> names(List<TaskId> tasks) {

@@ -3,6 +3,9 @@ package dev.millrace.spring.autoconfigure;
 import dev.millrace.spring.StreamsSetupException;
 import dev.millrace.streams.CloseOptions.GroupMembershipOperation;
 import dev.millrace.streams.StreamsConfig;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +28,22 @@ record BootSettings(KafkaProperties kafka, @Nullable KafkaConnectionDetails deta
                 .filter(StringUtils::hasText)
                 .ifPresent(name -> settings.putIfAbsent(StreamsConfig.APPLICATION_ID_CONFIG, name.strip()));
         return settings;
+    }
+
+    /** Where other instances reach this one's web server, once it has its port. */
+    Optional<String> webAddress() {
+        String port = environment.getProperty("local.server.port");
+        if (port == null) {
+            return Optional.empty();
+        }
+        try {
+            InetAddress bound = InetAddress.getByName(environment.getProperty("server.address", "0.0.0.0"));
+            InetAddress host = bound.isAnyLocalAddress() ? InetAddress.getLocalHost() : bound;
+            return Optional.of(
+                    (host instanceof Inet6Address ? "[%s]:%s" : "%s:%s").formatted(host.getHostAddress(), port));
+        } catch (UnknownHostException e) {
+            return Optional.empty();
+        }
     }
 
     /** Only the connection details apply a bundle, and connecting without it would trust other certificates. */

@@ -5,9 +5,11 @@ import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.KafkaStreams.StateListener;
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.processor.StateRestoreListener;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 import org.springframework.context.ApplicationContext;
 
@@ -19,14 +21,18 @@ final class Callbacks {
         this.context = context;
     }
 
-    KafkaStreams newEngine(ConfiguredTopology configured) {
+    KafkaStreams newEngine(ConfiguredTopology configured, Optional<String> webAddress) {
         KafkaClientSupplier clients =
                 context.getBeanProvider(KafkaClientSupplier.class).getIfAvailable();
         StreamsUncaughtExceptionHandler handler =
                 context.getBeanProvider(StreamsUncaughtExceptionHandler.class).getIfAvailable();
         Restores restores = new Restores(all(StateRestoreListener.class));
-        KafkaStreams streams = configured.open((topology, settings) ->
-                clients == null ? new KafkaStreams(topology, settings) : new KafkaStreams(topology, settings, clients));
+        KafkaStreams streams = configured.open((topology, settings) -> {
+            webAddress.ifPresent(address -> settings.putIfAbsent(StreamsConfig.APPLICATION_SERVER_CONFIG, address));
+            return clients == null
+                    ? new KafkaStreams(topology, settings)
+                    : new KafkaStreams(topology, settings, clients);
+        });
         streams.setGlobalStateRestoreListener(restores);
         if (handler != null) {
             streams.setUncaughtExceptionHandler(handler);

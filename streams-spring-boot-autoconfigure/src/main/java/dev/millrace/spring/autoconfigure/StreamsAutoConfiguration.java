@@ -1,15 +1,21 @@
 package dev.millrace.spring.autoconfigure;
 
+import dev.millrace.spring.StreamsStores;
+import dev.millrace.spring.query.LocalQueries;
+import dev.millrace.spring.query.RunningStores;
+import dev.millrace.spring.query.UnavailableStoreAdvice;
 import dev.millrace.spring.watch.LastRites;
 import dev.millrace.spring.watch.Probes;
 import dev.millrace.spring.watch.Watcher;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 
 /** Runs every {@code Topology} bean for as long as the context runs. */
 @AutoConfiguration(
@@ -21,6 +27,21 @@ public final class StreamsAutoConfiguration {
     StreamsLifecycle streamsInstances(Topologies topologies, BootSettings boot, ApplicationContext context) {
         boot.requireSslBundleIsApplied();
         return new StreamsLifecycle(topologies, boot, context);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    StreamsStores streamsStores(Topologies topologies, StreamsLifecycle instances) {
+        return new LocalQueries(topologies::all, new RunningStores(instances));
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication
+    static class Web {
+        @Bean
+        UnavailableStoreAdvice streamsUnavailableStoreAdvice() {
+            return new UnavailableStoreAdvice();
+        }
     }
 
     @Bean

@@ -12,19 +12,28 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Timer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.util.Assert;
 
 /**
- * Starts and stops the engines with the context. They are made as soon as all beans exist, so that a topology that
- * cannot run fails start-up before the web port opens. Any thread may read them.
+ * Starts and stops the engines with the context. They are made once the web port is known, also if they are not to
+ * start yet, so that a topology that cannot run fails start-up. Any thread may read them.
  */
-final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartInitializingSingleton, DisposableBean {
+final class StreamsLifecycle
+        implements StreamsInstances,
+                SmartLifecycle,
+                SmartInitializingSingleton,
+                DisposableBean,
+                ApplicationListener<ContextRefreshedEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(StreamsLifecycle.class);
 
     /** After the web server has its port (MAX - 2048), and so stopped after requests have drained (MAX - 1024). */
@@ -35,29 +44,36 @@ final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartI
     private final Topologies topologies;
     private final BootSettings boot;
     private final KafkaProperties.Streams options;
-    private final ApplicationContext context;
+    private final Callbacks callbacks;
 
-    private volatile Map<String, KafkaStreams> engines = Map.of();
+    private volatile @Nullable Map<String, KafkaStreams> engines;
+    private volatile boolean beansExist;
     private volatile boolean running;
 
     StreamsLifecycle(Topologies topologies, BootSettings boot, ApplicationContext context) {
         this.topologies = topologies;
         this.boot = boot;
         this.options = boot.kafka().getStreams();
-        this.context = context;
+        this.callbacks = new Callbacks(context);
     }
 
     @Override
     public Map<String, KafkaStreams> all() {
-        return engines;
+        Map<String, KafkaStreams> made = engines;
+        return made != null ? made : beansExist ? firstEngines() : Map.of();
     }
 
     @Override
-    public synchronized void afterSingletonsInstantiated() {
+    public void afterSingletonsInstantiated() {
         if (topologies.all().isEmpty()) {
             LOG.info("There is no Topology bean, so no streams run");
         }
-        createEngines();
+        beansExist = true;
+    }
+
+    @Override
+    public void onApplicationEvent(ContextRefreshedEvent event) {
+        all();
     }
 
     @Override
@@ -65,12 +81,12 @@ final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartI
         if (running) {
             return;
         }
-        if (!engines.values().stream().allMatch(streams -> streams.state().hasNotStarted())) {
-            createEngines();
+        Assert.state(beansExist, "The topologies cannot start while beans are still being created.");
+        if (!all().values().stream().allMatch(streams -> streams.state().hasNotStarted())) {
+            engines = newEngines();
         }
-        Callbacks callbacks = new Callbacks(context);
         running = true;
-        engines.forEach((name, streams) -> {
+        all().forEach((name, streams) -> {
             callbacks.listenTo(name, streams);
             if (options.getCleanup().isOnStartup()) {
                 streams.cleanUp();
@@ -79,23 +95,13 @@ final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartI
         });
     }
 
-    /** The engines for which readiness waits. */
-    Collection<KafkaStreams> gating() {
-        return !running
-                ? List.of()
-                : topologies.all().stream()
-                        .filter(topology -> topology.options().gatesReadiness())
-                        .map(topology -> get(topology.name()))
-                        .toList();
-    }
-
     @Override
     public synchronized void stop() {
         if (running) {
             running = false;
-            close(engines);
+            close(all());
             if (options.getCleanup().isOnShutdown()) {
-                engines.values().stream()
+                all().values().stream()
                         .filter(streams -> streams.state().hasCompletedShutdown())
                         .forEach(KafkaStreams::cleanUp);
             }
@@ -105,7 +111,8 @@ final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartI
     /** Engines that never started still hold their state directories. */
     @Override
     public void destroy() {
-        engines.values().stream()
+        beansExist = false;
+        all().values().stream()
                 .filter(streams -> !streams.state().hasStartedOrFinishedShuttingDown())
                 .forEach(streams -> streams.close(CLOSE_TIMEOUT));
     }
@@ -125,18 +132,36 @@ final class StreamsLifecycle implements StreamsInstances, SmartLifecycle, SmartI
         return PHASE;
     }
 
-    private void createEngines() {
-        Callbacks callbacks = new Callbacks(context);
+    /** The engines for which readiness waits. */
+    Collection<KafkaStreams> gating() {
+        return !running
+                ? List.of()
+                : topologies.all().stream()
+                        .filter(topology -> topology.options().gatesReadiness())
+                        .map(topology -> get(topology.name()))
+                        .toList();
+    }
+
+    private synchronized Map<String, KafkaStreams> firstEngines() {
+        Map<String, KafkaStreams> made = engines;
+        if (made == null) {
+            made = newEngines();
+            engines = made;
+        }
+        return made;
+    }
+
+    private Map<String, KafkaStreams> newEngines() {
         Map<String, KafkaStreams> created = new LinkedHashMap<>();
         try {
             for (ConfiguredTopology topology : topologies.all()) {
-                created.put(topology.name(), callbacks.newEngine(topology));
+                created.put(topology.name(), callbacks.newEngine(topology, boot.webAddress()));
             }
         } catch (RuntimeException e) {
             close(created);
             throw e;
         }
-        engines = Collections.unmodifiableMap(created);
+        return Collections.unmodifiableMap(created);
     }
 
     /** Asks all to close before it waits for any, so that they share one deadline. */

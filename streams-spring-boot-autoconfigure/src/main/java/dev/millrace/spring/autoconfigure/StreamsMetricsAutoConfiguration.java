@@ -1,5 +1,8 @@
 package dev.millrace.spring.autoconfigure;
 
+import dev.millrace.spring.StreamsInstances;
+import dev.millrace.spring.config.Key;
+import dev.millrace.spring.config.StreamsSettings;
 import dev.millrace.spring.metrics.StreamsMeters;
 import dev.millrace.spring.watch.Watcher;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -17,8 +20,9 @@ public final class StreamsMetricsAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    StreamsMeters streamsMeters(Watcher watcher) {
-        StreamsMeters meters = new StreamsMeters();
+    StreamsMeters streamsMeters(Watcher watcher, StreamsInstances instances, StreamsSettings settings) {
+        StreamsMeters meters = new StreamsMeters(
+                instances, settings.get(Key.CLIENT_METRICS, Boolean.class).orElse(false));
         watcher.observe(meters::update);
         return meters;
     }

@@ -117,6 +117,7 @@ public final class Configurer {
         boolean ownsSharedId = names.size() == 1 || bean.isPrimary();
         Layers settings = new Layers();
         settings.put(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, true, "the starter's default");
+        settings.put(StreamsConfig.ERRORS_POLICY_CONFIG, StreamsConfig.ERRORS_RETRY, "the starter's default");
         boot.forEach((typed, value) -> settings.put(
                 KafkaKeys.resolve(typed, typed + ", under spring.kafka's properties,", problems), value, "spring.*"));
         BeanHandler.addTo(settings, beans);

@@ -3,6 +3,7 @@ package dev.millrace.spring.config;
 import dev.millrace.streams.StreamsConfig;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.convert.ConversionException;
@@ -18,6 +19,7 @@ enum Format {
     COUNT("a whole number from 0 up"),
     PORT("a port from 1 to 65535, or 0 for a free one"),
     GUARANTEE("exactly-once or at-least-once"),
+    POLICY("retry, dead-letter or stop"),
     MILLIS("a duration such as 500ms or 30s"),
     BYTES("a size such as 512MB or 2GB");
 
@@ -44,6 +46,11 @@ enum Format {
                 case COUNT -> (int) within(Long.parseLong(text), 0, Integer.MAX_VALUE);
                 case PORT -> (int) within(Long.parseLong(text), 0, 65_535);
                 case GUARANTEE -> guarantee(text);
+                case POLICY ->
+                    Stream.of(StreamsConfig.ERRORS_RETRY, StreamsConfig.ERRORS_DEAD_LETTER, StreamsConfig.ERRORS_STOP)
+                            .filter(policy -> Spelling.bare(policy).equals(Spelling.bare(text)))
+                            .findFirst()
+                            .orElse(null);
                 case MILLIS -> within(DurationStyle.detectAndParse(compact).toMillis(), 0, Long.MAX_VALUE);
                 case BYTES -> within(DataSize.parse(compact).toBytes(), 1, Long.MAX_VALUE);
             };

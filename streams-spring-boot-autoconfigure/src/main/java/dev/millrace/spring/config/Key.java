@@ -19,6 +19,18 @@ public enum Key {
     STATE_NATIVE("state.native", Scope.PROCESS, Format.BYTES, StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG),
     KEY_SERDE("serdes.key", Scope.TOPOLOGY, Format.TEXT, null),
     VALUE_SERDE("serdes.value", Scope.TOPOLOGY, Format.TEXT, null),
+    ERROR_POLICY("errors.policy", Scope.TOPOLOGY, Format.POLICY, StreamsConfig.ERRORS_POLICY_CONFIG),
+    DEAD_LETTER_TOPIC(
+            "errors.dead-letter-topic",
+            Scope.TOPOLOGY,
+            Format.TEXT,
+            StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG),
+    DEAD_LETTER_DROPPED(
+            "errors.dead-letter-dropped",
+            Scope.TOPOLOGY,
+            Format.BOOLEAN,
+            StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG),
+    CLIENT_METRICS("metrics.clients", Scope.PROCESS, Format.BOOLEAN, null),
     STALLED_AFTER("health.stalled-after", Scope.TOPOLOGY, Format.MILLIS, null),
     GATE_READINESS("health.gate-readiness", Scope.TOPOLOGY, Format.BOOLEAN, null),
     QUERIES_WAIT("queries.wait", Scope.TOPOLOGY, Format.MILLIS, null),

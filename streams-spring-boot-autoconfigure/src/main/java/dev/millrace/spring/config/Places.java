@@ -3,9 +3,9 @@ package dev.millrace.spring.config;
 import dev.millrace.streams.SerdeCatalog.Place;
 import dev.millrace.streams.Topology;
 import dev.millrace.streams.TopologyDescription;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -14,14 +14,15 @@ import java.util.regex.Pattern;
 /**
  * The topics and stores that a topology names.
  *
- * @param stores each with the id of its sub-topology, or {@link #GLOBAL}
+ * The numbers are the ids of the sub-topologies that use them, or {@link #GLOBAL}.
  */
-public record Places(Set<String> sources, List<Pattern> patterns, Set<String> sinks, Map<String, Integer> stores) {
+public record Places(
+        Map<String, Integer> sources, Map<Pattern, Integer> patterns, Set<String> sinks, Map<String, Integer> stores) {
     /** In place of a sub-topology's id, for a store of which every instance has all. */
     public static final int GLOBAL = -1;
 
     static Places of(Topology topology) {
-        Places places = new Places(new TreeSet<>(), new ArrayList<>(), new TreeSet<>(), new TreeMap<>());
+        Places places = new Places(new TreeMap<>(), new LinkedHashMap<>(), new TreeSet<>(), new TreeMap<>());
         TopologyDescription description = topology.describe();
         description.subtopologies().forEach(part -> part.nodes().forEach(node -> places.add(node, part.id())));
         description.globalStores().forEach(global -> {
@@ -33,8 +34,16 @@ public record Places(Set<String> sources, List<Pattern> patterns, Set<String> si
 
     /** Whether the topology reads the topic, by name or by pattern. */
     public boolean reads(String topic) {
-        return sources.contains(topic)
-                || patterns.stream().anyMatch(pattern -> pattern.matcher(topic).matches());
+        return readerOf(topic).isPresent();
+    }
+
+    /** The sub-topology that reads the topic. An internal one goes by its name without the application's prefix. */
+    public Optional<Integer> readerOf(String topic) {
+        return Optional.ofNullable(sources.get(topic))
+                .or(() -> patterns.entrySet().stream()
+                        .filter(entry -> entry.getKey().matcher(topic).matches())
+                        .map(Map.Entry::getValue)
+                        .findFirst());
     }
 
     /** The names of the topics, or of the stores. */
@@ -42,7 +51,7 @@ public record Places(Set<String> sources, List<Pattern> patterns, Set<String> si
         if (place == Place.STORE) {
             return stores.keySet();
         }
-        Set<String> topics = new TreeSet<>(sources);
+        Set<String> topics = new TreeSet<>(sources.keySet());
         topics.addAll(sinks);
         return topics;
     }
@@ -52,9 +61,9 @@ public record Places(Set<String> sources, List<Pattern> patterns, Set<String> si
             Pattern pattern = source.topicPattern();
             Set<String> topics = source.topicSet();
             if (pattern != null) {
-                patterns.add(pattern);
+                patterns.put(pattern, part);
             } else if (topics != null) {
-                sources.addAll(topics);
+                topics.forEach(topic -> sources.put(topic, part));
             }
         } else if (node instanceof TopologyDescription.Processor processor) {
             processor.stores().forEach(store -> stores.put(store, part));

@@ -1,5 +1,6 @@
 package dev.millrace.spring.metrics;
 
+import dev.millrace.spring.StreamsInstances;
 import dev.millrace.spring.StreamsRebalancedEvent;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.status.StreamsStatus;
@@ -25,6 +26,15 @@ public final class StreamsMeters implements MeterBinder, StateRestoreListener {
     private final Map<String, Map<Readings.Series, Published>> topologies = new HashMap<>();
     private final Map<TopicPartition, Long> restoringSinceNanos = new ConcurrentHashMap<>();
 
+    private final StreamsInstances instances;
+    private final boolean withClients;
+
+    /** Follows these engines, and their Kafka clients if asked to. */
+    public StreamsMeters(StreamsInstances instances, boolean withClients) {
+        this.instances = instances;
+        this.withClients = withClients;
+    }
+
     @Override
     public void bindTo(MeterRegistry registry) {
         registries.add(registry);
@@ -35,7 +45,8 @@ public final class StreamsMeters implements MeterBinder, StateRestoreListener {
         if (registries.isEmpty()) {
             return;
         }
-        Map<Readings.Series, Double> readings = Readings.of(topology, status);
+        Map<Readings.Series, Double> readings =
+                Readings.of(topology, status, instances.get(topology).metrics().values(), withClients);
         Map<Readings.Series, Published> meters = topologies.computeIfAbsent(topology, name -> new HashMap<>());
         meters.forEach((series, meter) -> {
             if (!readings.containsKey(series)) {
@@ -45,7 +56,7 @@ public final class StreamsMeters implements MeterBinder, StateRestoreListener {
         meters.keySet().retainAll(readings.keySet());
         readings.forEach((series, value) -> {
             Published meter = meters.computeIfAbsent(series, key -> new Published());
-            meter.set(value, series.figure().isCounter);
+            meter.set(value, series.figure().isCounter());
             registries.forEach(
                     registry -> meter.byRegistry.computeIfAbsent(registry, in -> meter.register(series, in)));
         });
@@ -107,14 +118,14 @@ public final class StreamsMeters implements MeterBinder, StateRestoreListener {
 
         Meter register(Readings.Series series, MeterRegistry registry) {
             Readings.Figure figure = series.figure();
-            return figure.isCounter
-                    ? FunctionCounter.builder(figure.meter, this, published -> published.value)
+            return figure.isCounter()
+                    ? FunctionCounter.builder(figure.meter(), this, published -> published.value)
                             .tags(series.tags())
-                            .description(figure.description)
+                            .description(figure.description())
                             .register(registry)
-                    : Gauge.builder(figure.meter, this, published -> published.value)
+                    : Gauge.builder(figure.meter(), this, published -> published.value)
                             .tags(series.tags())
-                            .description(figure.description)
+                            .description(figure.description())
                             .register(registry);
         }
     }

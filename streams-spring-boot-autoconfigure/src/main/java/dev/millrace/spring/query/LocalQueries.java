@@ -9,11 +9,13 @@ import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.SerdeCatalog.Place;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.InvalidStateStoreException;
+import dev.millrace.streams.errors.InvalidStateStorePartitionException;
 import dev.millrace.streams.kstream.Windows;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.QueryableStoreType;
 import dev.millrace.streams.state.QueryableStoreTypes;
 import dev.millrace.streams.state.ReadOnlyKeyValueStore;
+import dev.millrace.streams.state.ReadOnlySessionStore;
 import dev.millrace.streams.state.ReadOnlyWindowStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,6 +95,12 @@ public final class LocalQueries implements StreamsStores {
         };
     }
 
+    @Override
+    public <K, V> Sessions<K, V> session(String topology, String store) {
+        Reader<ReadOnlySessionStore<K, V>> reader = new Reader<>(topology, store, QueryableStoreTypes.sessionStore());
+        return key -> reader.ofKey(partition -> first(Integer.MAX_VALUE, partition.fetch(key)));
+    }
+
     private static <K, V> List<KeyValue<K, V>> first(int limit, KeyValueIterator<K, V> scan) {
         try (scan) {
             List<KeyValue<K, V>> entries = new ArrayList<>();
@@ -146,12 +154,14 @@ public final class LocalQueries implements StreamsStores {
         }
 
         private <R> List<R> readOnce(Function<T, List<R>> query, java.util.function.Predicate<List<R>> suffices) {
-            StoreSource.Held<T> held = source.open(topology, store, type);
+            boolean someAreElsewhere = false;
             List<R> found = new ArrayList<>();
             InvalidStateStoreException unready = null;
-            for (T partition : held.partitions()) {
+            for (T partition : source.open(topology, store, type)) {
                 try {
                     found.addAll(query.apply(partition));
+                } catch (InvalidStateStorePartitionException e) {
+                    someAreElsewhere = true;
                 } catch (InvalidStateStoreException e) {
                     unready = e;
                 }
@@ -162,9 +172,11 @@ public final class LocalQueries implements StreamsStores {
             if (unready != null) {
                 throw unready;
             }
-            if (held.elsewhere() != null) {
+            if (someAreElsewhere) {
                 throw new StoreUnavailableException(
-                        "This instance has only part of the store \"%s\". %s".formatted(store, held.elsewhere()), null);
+                        "This instance does not have all of the store \"%s\". %s"
+                                .formatted(store, source.whereabouts(topology, store)),
+                        null);
             }
             return found;
         }

@@ -3,21 +3,23 @@ package dev.millrace.spring.query;
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.streams.state.QueryableStoreType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Where stores are found: in the running engines, or in a test's drivers. */
 public interface StoreSource {
     /**
-     * The partitions of a store that are here.
+     * A view of each of the store's partitions. One that is on another instance throws {@link
+     * InvalidStateStorePartitionException} when it is read.
      *
-     * @param elsewhere a sentence that says where the others are, or null if there are none
+     * @throws InvalidStateStoreException if it is worth trying again shortly
      */
-    record Held<T>(List<T> partitions, @Nullable String elsewhere) {}
+    <T> List<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type);
 
     /**
-     * Opens a store for one read.
+     * A sentence that says where the store's other partitions are.
      *
-     * @throws dev.millrace.streams.errors.InvalidStateStoreException if it is worth trying again shortly
+     * @throws InvalidStateStoreException if they may be about to come here
      */
-    <T> Held<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type);
+    default String whereabouts(ConfiguredTopology topology, String store) {
+        return "Ask the other instances.";
+    }
 }

@@ -63,6 +63,7 @@ function showProblems({ health, reason, report }) {
   const scrolled = [...byId("problems").children].map(child => child.scrollTop);
   fill("problems",
     reason ? html("p", { class: `alert ${health}` }, reason) : null,
+    report.paused ? html("p", { class: "alert OUT_OF_SERVICE" }, "This instance is paused.") : null,
     report.threads.filter(thread => thread.stack)
       .map(thread => html("pre", { class: "alert" }, [thread.name, ...thread.stack].join("\n  at "))));
   [...byId("problems").children].forEach((child, i) => child.scrollTop = scrolled[i] ?? 0);

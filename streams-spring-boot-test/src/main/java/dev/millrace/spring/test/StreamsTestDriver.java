@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.autoconfigure.Topologies;
 import dev.millrace.spring.config.ConfiguredTopology;
-import dev.millrace.spring.query.StoreSource;
 import dev.millrace.streams.SerdeCatalog.Place;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.TestInputTopic;
@@ -106,10 +105,10 @@ public final class StreamsTestDriver implements AutoCloseable {
         }
     }
 
-    <T> StoreSource.Held<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type) {
+    <T> List<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type) {
         StateStore found = requireNonNull(topology(topology.name()).getStateStore(store), store);
         Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
-        return new StoreSource.Held<>(List.of(type.create((name, kind) -> List.of(found), store)), null);
+        return List.of(type.create((name, kind) -> List.of(found), store));
     }
 
     private ConfiguredTopology named(String topology) {
@@ -122,7 +121,7 @@ public final class StreamsTestDriver implements AutoCloseable {
                 "input",
                 topic,
                 topology -> topology.places().reads(topic),
-                topology -> topology.places().sources());
+                topology -> topology.places().sources().keySet());
     }
 
     private static ConfiguredTopology writerOf(String topic, List<ConfiguredTopology> candidates) {

@@ -1,0 +1,117 @@
+package dev.millrace.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.spring.watch.Watcher;
+import dev.millrace.streams.KafkaStreams;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+class StoresTest {
+    @TempDir
+    Path state;
+
+    @RestController
+    @Import(Service.Counting.class)
+    static class Totals {
+        final CompletableFuture<Void> entered = new CompletableFuture<>();
+        final CompletableFuture<Void> released = new CompletableFuture<>();
+
+        @Autowired
+        StreamsStores stores;
+
+        @GetMapping("/totals/{key}")
+        ResponseEntity<Long> total(@PathVariable String key, @RequestParam(defaultValue = "false") boolean slow) {
+            if (slow) {
+                entered.complete(null);
+                released.join();
+            }
+            return ResponseEntity.of(stores.<String, Long>keyValue("totals").get(key));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"servlet", "reactive"})
+    void aStoreThatCannotAnswerGives503(String web) {
+        try (Service service = new Service(state)
+                .start(Totals.class, "streams.queries.wait=100ms", "spring.main.web-application-type=" + web)) {
+            HttpResponse<String> early = service.get("/totals/anvil");
+            assertThat(early.statusCode()).isEqualTo(503);
+            assertThat(early.headers().firstValue("Retry-After")).contains("1");
+        }
+    }
+
+    @Test
+    void aKeyOnAnotherInstanceIsAnErrorThatNamesItsOwner() {
+        try (Service first = new Service(state.resolve("first"))
+                        .withTopics()
+                        .start(Totals.class, "streams.queries.wait=30s");
+                Service second = first.peer(state.resolve("second"))) {
+            assertThat(first.get("/totals/anvil").statusCode())
+                    .as("a miss, after waiting for the assignment")
+                    .isEqualTo(404);
+            first.send(0, "anvil");
+            second.start(Totals.class);
+
+            Service.eventually(() -> {
+                List<Service> byAnswer = Stream.of(first, second)
+                        .sorted(Comparator.comparing(
+                                service -> service.get("/totals/anvil").statusCode()))
+                        .toList();
+                String owner = byAnswer.get(0).url("").replace("http://", "");
+                assertThat(byAnswer.get(0).get("/totals/anvil").body()).isEqualTo("1");
+                assertThat(byAnswer.get(1).get("/totals/anvil"))
+                        .returns(503, HttpResponse::statusCode)
+                        .extracting(HttpResponse::body)
+                        .asString()
+                        .contains(owner);
+                assertThat(first.json("/actuator/streams")
+                                .at("/topologies/counts/instances")
+                                .findValuesAsString("host"))
+                        .hasSize(2)
+                        .contains(owner);
+            });
+        }
+    }
+
+    @Test
+    void aRequestInFlightAtShutdownCanStillReadItsStore() {
+        try (Service service = new Service(state).withTopics().start(Totals.class)) {
+            service.send(1, "anvil");
+            service.awaitCounts(Map.of("anvil", 1L));
+            Totals totals = service.bean(Totals.class);
+            KafkaStreams engine = service.bean(StreamsInstances.class).get("counts");
+            Watcher stopsFirst = service.bean(Watcher.class);
+            CompletableFuture<HttpResponse<String>> answer = CompletableFuture.supplyAsync(
+                    () -> service.get("/totals/anvil?slow=true"), task -> new Thread(task).start());
+            totals.entered.join();
+
+            CompletableFuture<Void> closed =
+                    CompletableFuture.runAsync(service::close, task -> new Thread(task).start());
+            await().during(Duration.ofMillis(500)).until(() -> !stopsFirst.isRunning());
+            totals.released.complete(null);
+
+            assertThat(answer.join().body()).isEqualTo("1");
+            closed.join();
+            assertThat(engine.state()).isEqualTo(KafkaStreams.State.NOT_RUNNING);
+        }
+    }
+}
