@@ -16,6 +16,7 @@
   <modules>
     <module>page-views</module>
     <module>orders</module>
+    <module>fraud-alerts</module>
   </modules>
 
   <dependencies>
