@@ -10,8 +10,8 @@ import java.util.List;
  * @param inputs the stream, then the table if there is one
  */
 record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs) {
-    private static final Input LARGE = Input.zipf(12_000_000);
-    private static final Input MEDIUM = Input.zipf(6_000_000);
+    private static final Input LARGE = Input.zipf(8_000_000);
+    private static final Input MEDIUM = Input.zipf(4_000_000);
     private static final Input WIDE = Input.uniform(1_000_000, 1_500_000);
 
     static final List<Row> ALL = List.of(
@@ -20,7 +20,7 @@ record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs
             of("count-wide", Program.COUNT, WIDE),
             of("tumbling", Program.TUMBLING, LARGE),
             of("rekey", Program.REKEY, MEDIUM),
-            of("hopping-json", Program.HOPPING_JSON, Input.zipf(1_500_000)),
+            of("hopping-json", Program.HOPPING_JSON, Input.zipf(750_000)),
             of("table-join", Program.TABLE_JOIN, Input.uniform(330_000, 3_000_000), Input.table(300_000)),
             of("dedupe", Program.DEDUPE, WIDE),
             new Row("count-eos", Program.COUNT, true, List.of(LARGE)),
