@@ -115,6 +115,14 @@ final class Settings {
         honour(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG, ConfigDef.Type.CLASS, null, null);
         honour(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, ConfigDef.Type.STRING, StreamsConfig.NO_OPTIMIZATION, null);
         honour(
+                StreamsConfig.DSL_STORE_FORMAT_CONFIG,
+                ConfigDef.Type.STRING,
+                StreamsConfig.DSL_STORE_FORMAT_DEFAULT,
+                ConfigDef.CaseInsensitiveValidString.in(
+                        StreamsConfig.DSL_STORE_FORMAT_DEFAULT, StreamsConfig.DSL_STORE_FORMAT_HEADERS));
+        honour(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
+        honour(StreamsConfig.PROCESSOR_WRAPPER_CLASS_CONFIG, ConfigDef.Type.CLASS, null, null);
+        honour(
                 StreamsConfig.REPLICATION_FACTOR_CONFIG,
                 ConfigDef.Type.INT,
                 -1,
@@ -169,11 +177,8 @@ final class Settings {
                     null,
                     "its name is now deserialization.exception.handler"),
             new Refusal("default.production.exception.handler", null, "its name is now production.exception.handler"),
-            new Refusal("dsl.store.format", "DEFAULT", "stores keep no headers"),
-            new Refusal("ensure.explicit.internal.resource.naming", "false", "generated names are accepted"),
             new Refusal("group.protocol", "classic", "tasks are placed through the classic group protocol"),
             new Refusal(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, "0", "state has no standby copies"),
-            new Refusal("processor.wrapper.class", null, "processors run as they are"),
             new Refusal("task.assignor.class", null, "Millrace places tasks itself"));
 
     /** A key that is refused unless it has the one value that describes what the engine does. */

@@ -41,10 +41,17 @@ import org.jspecify.annotations.Nullable;
  * {@link TopologyException}.
  */
 public class Topology {
-    final Blueprint blueprint = new Blueprint();
+    final Blueprint blueprint;
 
     /** An empty topology. */
-    public Topology() {}
+    public Topology() {
+        this.blueprint = new Blueprint(null);
+    }
+
+    /** An empty topology that is built under these settings. */
+    public Topology(TopologyConfig topologyConfigs) {
+        this.blueprint = new Blueprint(topologyConfigs.applicationConfigs);
+    }
 
     /** Adds a source of these topics. */
     public synchronized Topology addSource(String name, String... topics) {
@@ -280,7 +287,7 @@ public class Topology {
             Topology addProcessor(
                     String name, ProcessorSupplier<KIn, VIn, KOut, VOut> supplier, String... parentNames) {
         blueprint.add(new Draft.Processor(name, Origin.ofCaller(), List.of(parentNames), Processors.of(supplier)));
-        blueprint.connectProvided(name, supplier);
+
         return this;
     }
 
@@ -289,6 +296,86 @@ public class Topology {
             StoreBuilder<S> storeBuilder, String... processorNames) {
         blueprint.add(StoreDraft.of(storeBuilder));
         List.of(processorNames).forEach(processor -> blueprint.connect(processor, storeBuilder.name()));
+        return this;
+    }
+
+    /** Adds a read-only store whose topic is read with the default timestamp extractor. */
+    public synchronized <K, V, S extends StateStore> Topology addReadOnlyStateStore(
+            StoreBuilder<S> storeBuilder,
+            String sourceName,
+            @Nullable Deserializer<K> keyDeserializer,
+            @Nullable Deserializer<V> valueDeserializer,
+            String topic,
+            String processorName,
+            ProcessorSupplier<K, V, Void, Void> stateUpdateSupplier) {
+        return addReadOnlyStateStore(
+                storeBuilder,
+                sourceName,
+                null,
+                keyDeserializer,
+                valueDeserializer,
+                topic,
+                processorName,
+                stateUpdateSupplier);
+    }
+
+    /**
+     * Adds a store that mirrors a topic, with the source and the processor that fill it. It has no changelog: a restore
+     * copies the topic's bytes, so the processor must store each record as it is.
+     */
+    public synchronized <K, V, S extends StateStore> Topology addReadOnlyStateStore(
+            StoreBuilder<S> storeBuilder,
+            String sourceName,
+            @Nullable TimestampExtractor timestampExtractor,
+            @Nullable Deserializer<K> keyDeserializer,
+            @Nullable Deserializer<V> valueDeserializer,
+            String topic,
+            String processorName,
+            ProcessorSupplier<K, V, Void, Void> stateUpdateSupplier) {
+        addSource(null, sourceName, timestampExtractor, keyDeserializer, valueDeserializer, topic)
+                .addProcessor(processorName, stateUpdateSupplier, sourceName)
+                .addStateStore(storeBuilder, processorName);
+        blueprint.restoreFrom(storeBuilder.name(), topic);
+        return this;
+    }
+
+    /** Adds a global store whose topic is read with the default timestamp extractor. */
+    public synchronized <K, V, S extends StateStore> Topology addGlobalStore(
+            StoreBuilder<S> storeBuilder,
+            String sourceName,
+            @Nullable Deserializer<K> keyDeserializer,
+            @Nullable Deserializer<V> valueDeserializer,
+            String topic,
+            String processorName,
+            ProcessorSupplier<K, V, Void, Void> stateUpdateSupplier) {
+        return addGlobalStore(
+                storeBuilder,
+                sourceName,
+                null,
+                keyDeserializer,
+                valueDeserializer,
+                topic,
+                processorName,
+                stateUpdateSupplier);
+    }
+
+    /**
+     * Adds a store that each instance fills from all partitions of a topic, with the source and the processor that do so.
+     * Every processor may read it without being connected.
+     */
+    public synchronized <K, V, S extends StateStore> Topology addGlobalStore(
+            StoreBuilder<S> storeBuilder,
+            String sourceName,
+            @Nullable TimestampExtractor timestampExtractor,
+            @Nullable Deserializer<K> keyDeserializer,
+            @Nullable Deserializer<V> valueDeserializer,
+            String topic,
+            String processorName,
+            ProcessorSupplier<K, V, Void, Void> stateUpdateSupplier) {
+        addSource(null, sourceName, timestampExtractor, keyDeserializer, valueDeserializer, topic)
+                .addProcessor(processorName, stateUpdateSupplier, sourceName)
+                .addStateStore(storeBuilder, processorName);
+        blueprint.makeGlobal(storeBuilder.name(), processorName);
         return this;
     }
 

@@ -7,9 +7,15 @@ import dev.millrace.streams.internal.driver.Driver;
 import dev.millrace.streams.internal.state.Views;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.SessionStore;
+import dev.millrace.streams.state.SessionStoreWithHeaders;
 import dev.millrace.streams.state.TimestampedKeyValueStore;
+import dev.millrace.streams.state.TimestampedKeyValueStoreWithHeaders;
 import dev.millrace.streams.state.TimestampedWindowStore;
+import dev.millrace.streams.state.TimestampedWindowStoreWithHeaders;
 import dev.millrace.streams.state.ValueAndTimestamp;
+import dev.millrace.streams.state.ValueTimestampHeaders;
+import dev.millrace.streams.state.VersionedKeyValueStore;
 import dev.millrace.streams.state.WindowStore;
 import java.io.Closeable;
 import java.time.Duration;
@@ -18,6 +24,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -34,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Every topic has one partition, and the driver commits after each record, so a table emits every update.
+ * <p>Every topic has one partition by default, and the driver commits after each record, so a table emits every update.
  */
 public class TopologyTestDriver implements Closeable {
     private final Driver driver;
@@ -56,6 +63,12 @@ public class TopologyTestDriver implements Closeable {
 
     /** Starts the topology with both. */
     public TopologyTestDriver(Topology topology, Properties config, @Nullable Instant initialWallClockTime) {
+        this(topology, config, initialWallClockTime, 1);
+    }
+
+    /** Starts the topology with so many partitions in each topic, so that keys can be apart as they are on a broker. */
+    public TopologyTestDriver(
+            Topology topology, Properties config, @Nullable Instant initialWallClockTime, int partitions) {
         Map<Object, Object> settings = new HashMap<>(config);
         settings.putIfAbsent(StreamsConfig.APPLICATION_ID_CONFIG, "test-driver");
         settings.putIfAbsent(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, "unused:0");
@@ -63,7 +76,8 @@ public class TopologyTestDriver implements Closeable {
         this.driver = new Driver(
                 topology.plan(parsed),
                 parsed,
-                requireNonNullElse(initialWallClockTime, Instant.now()).toEpochMilli());
+                requireNonNullElse(initialWallClockTime, Instant.now()).toEpochMilli(),
+                partitions);
     }
 
     /** The metrics that processors have added. */
@@ -103,48 +117,85 @@ public class TopologyTestDriver implements Closeable {
         return driver.writtenTopics();
     }
 
-    /** Every store, by name. */
+    /** Every store of the first partition, by name. */
     public Map<String, StateStore> getAllStateStores() {
-        return driver.stores();
+        return driver.stores(0);
     }
 
-    /** The store of this name, or null. */
+    /** The first partition's store of this name, or null. */
     public @Nullable StateStore getStateStore(String name) {
-        return driver.stores().get(name);
+        return getStateStore(name, 0);
     }
 
-    /** A key-value store, without its timestamps if it has any; null if there is no such store of this kind. */
-    @SuppressWarnings("unchecked")
+    /** One partition's store of this name, or null. */
+    public @Nullable StateStore getStateStore(String name, int partition) {
+        return driver.stores(partition).get(name);
+    }
+
+    /** A key-value store, without timestamps or headers; null if there is no such store of this kind. */
     public <K, V> @Nullable KeyValueStore<K, V> getKeyValueStore(String name) {
-        StateStore store = getStateStore(name);
-        return store instanceof KeyValueStore<?, ?> found ? (KeyValueStore<K, V>) Views.plain(found) : null;
+        return storeOf(name, KeyValueStore.class, Views::plain);
     }
 
     /** A timestamped key-value store, as the DSL's tables are; null if there is no such store of this kind. */
-    @SuppressWarnings("unchecked")
     public <K, V> @Nullable KeyValueStore<K, ValueAndTimestamp<V>> getTimestampedKeyValueStore(String name) {
-        return getStateStore(name) instanceof TimestampedKeyValueStore<?, ?> found
-                ? (TimestampedKeyValueStore<K, V>) found
-                : null;
+        return storeOf(name, TimestampedKeyValueStore.class, Views::timestamped);
     }
 
-    /** A window store, without its timestamps if it has any; null if there is no such store of this kind. */
-    @SuppressWarnings("unchecked")
+    /** A key-value store with timestamps and headers; null if there is no such store of this kind. */
+    public <K, V> @Nullable KeyValueStore<K, ValueTimestampHeaders<V>> getTimestampedKeyValueStoreWithHeaders(
+            String name) {
+        return storeOf(name, TimestampedKeyValueStoreWithHeaders.class, UnaryOperator.identity());
+    }
+
+    /** A versioned store; null if there is no such store of this kind. */
+    public <K, V> @Nullable VersionedKeyValueStore<K, V> getVersionedKeyValueStore(String name) {
+        return storeOf(name, VersionedKeyValueStore.class, UnaryOperator.identity());
+    }
+
+    /** A window store, without timestamps or headers; null if there is no such store of this kind. */
     public <K, V> @Nullable WindowStore<K, V> getWindowStore(String name) {
-        return getStateStore(name) instanceof WindowStore<?, ?> found ? (WindowStore<K, V>) Views.plain(found) : null;
+        return storeOf(name, WindowStore.class, Views::plain);
     }
 
     /** A timestamped window store, as the DSL's windowed tables are; null if there is no such store of this kind. */
-    @SuppressWarnings("unchecked")
     public <K, V> @Nullable WindowStore<K, ValueAndTimestamp<V>> getTimestampedWindowStore(String name) {
-        return getStateStore(name) instanceof TimestampedWindowStore<?, ?> found
-                ? (TimestampedWindowStore<K, V>) found
-                : null;
+        return storeOf(name, TimestampedWindowStore.class, Views::timestamped);
+    }
+
+    /** A window store with timestamps and headers; null if there is no such store of this kind. */
+    public <K, V> @Nullable WindowStore<K, ValueTimestampHeaders<V>> getTimestampedWindowStoreWithHeaders(String name) {
+        return storeOf(name, TimestampedWindowStoreWithHeaders.class, UnaryOperator.identity());
+    }
+
+    /** A session store, without headers; null if there is no such store of this kind. */
+    public <K, V> @Nullable SessionStore<K, V> getSessionStore(String name) {
+        return storeOf(name, SessionStore.class, Views::plain);
+    }
+
+    /** A session store with headers; null if there is no such store of this kind. */
+    public <K, V> @Nullable SessionStoreWithHeaders<K, V> getSessionStoreWithHeaders(String name) {
+        return storeOf(name, SessionStoreWithHeaders.class, UnaryOperator.identity());
+    }
+
+    /**
+     * Closes the processors and starts new ones, as if the application had moved to a new machine: the stores are restored
+     * from their changelogs, and one that has none is empty. Ask for the stores again afterwards.
+     */
+    public void restart() {
+        driver.restart();
     }
 
     /** Closes the processors and deletes all state. */
     @Override
     public void close() {
         driver.close();
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller says what the keys and values are.
+    private <S extends StateStore> @Nullable S storeOf(String name, Class<?> kind, UnaryOperator<StateStore> view) {
+        StateStore store = getStateStore(name);
+        StateStore seen = store == null ? null : view.apply(store);
+        return kind.isInstance(seen) ? (S) seen : null;
     }
 }

@@ -17,7 +17,18 @@ class ArchitectureTest {
 
     /** Lowest first. Each may import those before it. */
     private static final List<String> LAYERS = List.of(
-            "core", "tier", "state", "operator", "plan", "dsl", "task", "cluster", "group", "driver", "runtime");
+            "core",
+            "format",
+            "tier",
+            "state",
+            "operator",
+            "plan",
+            "dsl",
+            "task",
+            "cluster",
+            "group",
+            "driver",
+            "runtime");
 
     private static final Set<Class<?>> FACADES =
             Set.of(KafkaStreams.class, TopologyTestDriver.class, StreamsBuilder.class, Topology.class);

@@ -50,6 +50,17 @@ public class Joined<K extends @Nullable Object, VLeft extends @Nullable Object, 
         return new Joined<>(keySerde, leftValueSerde, rightValueSerde, name, null);
     }
 
+    /** With serdes, a name and a grace period. */
+    public static <K extends @Nullable Object, VLeft extends @Nullable Object, VRight extends @Nullable Object>
+            Joined<K, VLeft, VRight> with(
+                    @Nullable Serde<K> keySerde,
+                    @Nullable Serde<VLeft> leftValueSerde,
+                    @Nullable Serde<VRight> rightValueSerde,
+                    @Nullable String name,
+                    @Nullable Duration gracePeriod) {
+        return new Joined<>(keySerde, leftValueSerde, rightValueSerde, name, gracePeriod);
+    }
+
     /** With the serde of keys. */
     public static <K extends @Nullable Object, VLeft extends @Nullable Object, VRight extends @Nullable Object>
             Joined<K, VLeft, VRight> keySerde(@Nullable Serde<K> keySerde) {
@@ -91,6 +102,11 @@ public class Joined<K extends @Nullable Object, VLeft extends @Nullable Object, 
 
     @Override
     public Joined<K, VLeft, VRight> withName(@Nullable String name) {
+        return new Joined<>(keySerde, leftValueSerde, rightValueSerde, name, gracePeriod);
+    }
+
+    /** Holds the stream's records back this long, so that a versioned table's late rows are there when they join. */
+    public Joined<K, VLeft, VRight> withGracePeriod(@Nullable Duration gracePeriod) {
         return new Joined<>(keySerde, leftValueSerde, rightValueSerde, name, gracePeriod);
     }
 }

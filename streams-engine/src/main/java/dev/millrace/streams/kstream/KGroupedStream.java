@@ -66,4 +66,14 @@ public interface KGroupedStream<K extends @Nullable Object, V extends @Nullable 
 
     /** Aggregates by key and by each window that holds the record. */
     <W extends Window> TimeWindowedKStream<K, V> windowedBy(Windows<W> windows);
+
+    /** Aggregates by sliding windows. */
+    TimeWindowedKStream<K, V> windowedBy(SlidingWindows windows);
+
+    /** Aggregates by sessions. */
+    SessionWindowedKStream<K, V> windowedBy(SessionWindows windows);
+
+    /** Begins an aggregate that other streams can add to. */
+    <VOut extends @Nullable Object> CogroupedKStream<K, VOut> cogroup(
+            Aggregator<? super K, ? super V, VOut> aggregator);
 }

@@ -271,6 +271,234 @@ public interface KStream<K extends @Nullable Object, V extends @Nullable Object>
             ValueJoinerWithKey<? super K, ? super V, ? super VTable, ? extends VOut> joiner,
             Joined<K, V, VTable> joined);
 
+    /** As {@link #join(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no key and no options. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> join(
+            KStream<K, VRight> rightStream,
+            ValueJoiner<? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows) {
+        return join(rightStream, joiner, windows, StreamJoined.<K, V, VRight>as(null));
+    }
+
+    /** As {@link #join(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no options. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> join(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows) {
+        return join(rightStream, joiner, windows, StreamJoined.<K, V, VRight>as(null));
+    }
+
+    /** As {@link #join(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no key. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> join(
+            KStream<K, VRight> rightStream,
+            ValueJoiner<? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined) {
+        requireNonNull(joiner, "joiner");
+        return this.<VRight, VOut>join(
+                rightStream, (key, left, right) -> joiner.apply(left, right), windows, streamJoined);
+    }
+
+    /** Joins each record with every record of the other stream that has its key and lies in the window. */
+    <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> join(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined);
+
+    /** As {@link #leftJoin(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no key and no options. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> leftJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoiner<? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows) {
+        return leftJoin(rightStream, joiner, windows, StreamJoined.<K, V, VRight>as(null));
+    }
+
+    /** As {@link #leftJoin(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no options. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> leftJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows) {
+        return leftJoin(rightStream, joiner, windows, StreamJoined.<K, V, VRight>as(null));
+    }
+
+    /** As {@link #leftJoin(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no key. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> leftJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoiner<? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined) {
+        requireNonNull(joiner, "joiner");
+        return this.<VRight, VOut>leftJoin(
+                rightStream, (key, left, right) -> joiner.apply(left, right), windows, streamJoined);
+    }
+
+    /** As the inner join, but a left record that finds no partner is joined with null once its window closes. */
+    <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> leftJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined);
+
+    /** As {@link #outerJoin(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no key and no options. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> outerJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoiner<? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows) {
+        return outerJoin(rightStream, joiner, windows, StreamJoined.<K, V, VRight>as(null));
+    }
+
+    /** As {@link #outerJoin(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no options. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> outerJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows) {
+        return outerJoin(rightStream, joiner, windows, StreamJoined.<K, V, VRight>as(null));
+    }
+
+    /** As {@link #outerJoin(KStream, ValueJoinerWithKey, JoinWindows, StreamJoined)}, with no key. */
+    default <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> outerJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoiner<? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined) {
+        requireNonNull(joiner, "joiner");
+        return this.<VRight, VOut>outerJoin(
+                rightStream, (key, left, right) -> joiner.apply(left, right), windows, streamJoined);
+    }
+
+    /** As the left join, for the records of both streams. */
+    <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> outerJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined);
+
+    /** Joins with a global table, with a joiner that needs no keys and a generated name. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoiner<? super V, ? super GlobalValue, ? extends VOut> joiner) {
+        return join(globalTable, keySelector, joiner, Named.NONE);
+    }
+
+    /** Joins with a global table, with a generated name. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithStreamAndMappedKey<
+                                    ? super K, ? super GlobalKey, ? super V, ? super GlobalValue, ? extends VOut>
+                            joiner) {
+        return join(globalTable, keySelector, joiner, Named.NONE);
+    }
+
+    /** Joins with a global table, with a joiner that needs no keys. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoiner<? super V, ? super GlobalValue, ? extends VOut> joiner,
+                    Named named) {
+        requireNonNull(joiner, "joiner");
+        return this.<GlobalKey, GlobalValue, VOut>join(
+                globalTable, keySelector, (key, mapped, value, row) -> joiner.apply(value, row), named);
+    }
+
+    /** Joins with a global table, with a joiner that takes the stream's key and a generated name. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithKey<? super K, ? super V, ? super GlobalValue, ? extends VOut> joiner) {
+        return join(globalTable, keySelector, joiner, Named.NONE);
+    }
+
+    /** Joins with a global table, with a joiner that takes the stream's key. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithKey<? super K, ? super V, ? super GlobalValue, ? extends VOut> joiner,
+                    Named named) {
+        requireNonNull(joiner, "joiner");
+        return this.<GlobalKey, GlobalValue, VOut>join(
+                globalTable, keySelector, (key, mapped, value, row) -> joiner.apply(key, value, row), named);
+    }
+
+    /** Joins each record with the global table's row of the selected key, if there is one. It never repartitions. */
+    <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithStreamAndMappedKey<
+                                    ? super K, ? super GlobalKey, ? super V, ? super GlobalValue, ? extends VOut>
+                            joiner,
+                    Named named);
+
+    /** Joins with a global table, with a joiner that needs no keys and a generated name. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoiner<? super V, ? super GlobalValue, ? extends VOut> joiner) {
+        return leftJoin(globalTable, keySelector, joiner, Named.NONE);
+    }
+
+    /** Joins with a global table, with a generated name. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithStreamAndMappedKey<
+                                    ? super K, ? super GlobalKey, ? super V, ? super GlobalValue, ? extends VOut>
+                            joiner) {
+        return leftJoin(globalTable, keySelector, joiner, Named.NONE);
+    }
+
+    /** Joins with a global table, with a joiner that needs no keys. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoiner<? super V, ? super GlobalValue, ? extends VOut> joiner,
+                    Named named) {
+        requireNonNull(joiner, "joiner");
+        return this.<GlobalKey, GlobalValue, VOut>leftJoin(
+                globalTable, keySelector, (key, mapped, value, row) -> joiner.apply(value, row), named);
+    }
+
+    /** Joins with a global table, with a joiner that takes the stream's key and a generated name. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithKey<? super K, ? super V, ? super GlobalValue, ? extends VOut> joiner) {
+        return leftJoin(globalTable, keySelector, joiner, Named.NONE);
+    }
+
+    /** Joins with a global table, with a joiner that takes the stream's key. */
+    default <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithKey<? super K, ? super V, ? super GlobalValue, ? extends VOut> joiner,
+                    Named named) {
+        requireNonNull(joiner, "joiner");
+        return this.<GlobalKey, GlobalValue, VOut>leftJoin(
+                globalTable, keySelector, (key, mapped, value, row) -> joiner.apply(key, value, row), named);
+    }
+
+    /** Joins each record with the global table's row of the selected key, or with null. It never repartitions. */
+    <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithStreamAndMappedKey<
+                                    ? super K, ? super GlobalKey, ? super V, ? super GlobalValue, ? extends VOut>
+                            joiner,
+                    Named named);
+
     /** As {@link #process(ProcessorSupplier, Named, String...)}, with a generated name. */
     default <KOut extends @Nullable Object, VOut extends @Nullable Object> KStream<KOut, VOut> process(
             ProcessorSupplier<? super K, ? super V, ? extends KOut, ? extends VOut> processorSupplier,

@@ -13,6 +13,7 @@ import dev.millrace.streams.state.DslWindowParams;
 import dev.millrace.streams.state.KeyValueBytesStoreSupplier;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.SessionBytesStoreSupplier;
+import dev.millrace.streams.state.SessionStore;
 import dev.millrace.streams.state.StoreSupplier;
 import dev.millrace.streams.state.WindowBytesStoreSupplier;
 import dev.millrace.streams.state.WindowStore;
@@ -107,6 +108,12 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
     /** The supplier's window store, with its name and retention. */
     public static <K extends @Nullable Object, V extends @Nullable Object>
             Materialized<K, V, WindowStore<Bytes, byte[]>> as(WindowBytesStoreSupplier supplier) {
+        return supplied(supplier);
+    }
+
+    /** The supplier's session store, with its name and retention. */
+    public static <K extends @Nullable Object, V extends @Nullable Object>
+            Materialized<K, V, SessionStore<Bytes, byte[]>> as(SessionBytesStoreSupplier supplier) {
         return supplied(supplier);
     }
 

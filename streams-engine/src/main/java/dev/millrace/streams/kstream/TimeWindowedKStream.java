@@ -76,4 +76,7 @@ public interface TimeWindowedKStream<K extends @Nullable Object, V extends @Null
             Aggregator<? super K, ? super V, VOut> aggregator,
             Named named,
             Materialized<K, VOut, WindowStore<Bytes, byte[]>> materialized);
+
+    /** Chooses between emitting each update, as by default, and one result for each window. */
+    TimeWindowedKStream<K, V> emitStrategy(EmitStrategy emitStrategy);
 }

@@ -7,6 +7,7 @@ import static dev.millrace.verification.differential.Trial.Style.MIXED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.streams.TopologyTestDriver;
 import dev.millrace.verification.differential.Trial.Style;
 import dev.millrace.verification.differential.millrace.Catalog;
 import dev.millrace.verification.differential.millrace.Runner;
@@ -26,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 class DifferentialTest {
     private static final long SEED = Long.getLong("seed", 0);
     private static final String PROGRAMS = System.getProperty("program", ".*");
-    private static final List<String> OPTIMIZATIONS = List.of("none");
+    private static final List<String> OPTIMIZATIONS =
+            List.of("all", "all", "reuse.ktable.source.topics", "merge.repartition.topics,single.store.self.join");
 
     /** Kafka's driver flushes RocksDB after each record, so those runs are short. */
     private static final int PERSISTENT_EVENTS = 40;
@@ -84,12 +86,12 @@ class DifferentialTest {
         long seed = SEED + 100L * program.hashCode();
         return Stream.of(
                 new Trial(program, seed, DEFAULT, true, false, "none", false, EVENTS),
-                new Trial(program, seed + 1, DEFAULT, false, false, "none", false, EVENTS),
-                new Trial(program, seed + 2, INHERITED, true, false, "none", false, EVENTS),
-                new Trial(program, seed + 3, INHERITED, false, false, "none", false, EVENTS),
-                new Trial(program, seed + 4, EXPLICIT, true, false, "none", false, EVENTS),
-                new Trial(program, seed + 5, EXPLICIT, false, false, "none", false, EVENTS),
-                new Trial(program, seed + 6, MIXED, true, true, "none", false, PERSISTENT_EVENTS),
+                new Trial(program, seed + 1, DEFAULT, false, false, "all", false, EVENTS),
+                new Trial(program, seed + 2, INHERITED, true, false, "all", true, EVENTS),
+                new Trial(program, seed + 3, INHERITED, false, false, "none", true, EVENTS),
+                new Trial(program, seed + 4, EXPLICIT, true, false, "none", true, EVENTS),
+                new Trial(program, seed + 5, EXPLICIT, false, false, "all", false, EVENTS),
+                new Trial(program, seed + 6, MIXED, true, true, "none", true, PERSISTENT_EVENTS),
                 new Trial(program, seed + 7, MIXED, false, true, "none", false, PERSISTENT_EVENTS));
     }
 
@@ -104,7 +106,7 @@ class DifferentialTest {
                     random.nextBoolean(),
                     persistent,
                     random.nextBoolean() ? "none" : OPTIMIZATIONS.get(random.nextInt(OPTIMIZATIONS.size())),
-                    false,
+                    random.nextInt(3) == 0,
                     persistent ? PERSISTENT_EVENTS : EVENTS);
         });
     }
@@ -132,7 +134,7 @@ class DifferentialTest {
     }
 
     private void compare(Trial trial, Transcript oracle) {
-        Transcript ours = Runner.run(trial, directory, driver -> {});
+        Transcript ours = Runner.run(trial, directory, TopologyTestDriver::restart);
         ours.differenceFrom(oracle).ifPresent(difference -> {
             throw new AssertionError(
                     trial + ": " + difference, ours.failure() != null ? ours.failure() : oracle.failure());

@@ -18,6 +18,14 @@ public record Trial(
         String optimization,
         boolean restarts,
         int events) {
+    /** A restart starts punctuators afresh, so such a program has none. A program's name may also fix the cache. */
+    public Trial {
+        cache = program.startsWith("cached") || (cache && !program.startsWith("uncached"));
+        // Input is not written with the programs' serdes, so only some can restore a table from it.
+        boolean mirrors = optimization.equals("all") || optimization.contains("reuse");
+        restarts &= !program.startsWith("punctuation") && (!mirrors || program.startsWith("mirrored"));
+    }
+
     /** How a program spells its operators. */
     public enum Style {
         /** No names and no serdes. */

@@ -1,15 +1,14 @@
 package dev.millrace.verification.faults;
 
-import dev.millrace.streams.kstream.KTable;
-import dev.millrace.streams.kstream.Windowed;
-
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.TimeWindows;
+import dev.millrace.streams.kstream.Windowed;
 import java.time.Duration;
 import java.util.Properties;
 import org.apache.kafka.common.serialization.Serdes;
@@ -38,10 +37,12 @@ final class CountingApp {
                 .toStream()
                 .mapValues(count -> count.toString())
                 .to("counts");
-        KTable<Windowed<String>, Long> minutes = pages.windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofHours(1))).count(Materialized.as("minutes"));
-// A sink of windowed keys has to ask for its partitions, which an outage makes fail.
-minutes.toStream().to("windows");
-minutes.toStream((window, count) -> window.key() + "@" + window.window().start())
+        KTable<Windowed<String>, Long> minutes = pages.windowedBy(
+                        TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofHours(1)))
+                .count(Materialized.as("minutes"));
+        // A sink of windowed keys has to ask for its partitions, which an outage makes fail.
+        minutes.toStream().to("windows");
+        minutes.toStream((window, count) -> window.key() + "@" + window.window().start())
                 .mapValues(count -> count.toString())
                 .to("counts");
 

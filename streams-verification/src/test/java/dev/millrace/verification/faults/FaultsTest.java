@@ -82,8 +82,8 @@ class FaultsTest {
             });
             underLoad(audit, "a broker crash", () -> {
                 broker.close();
-// Longer than any one call to the broker waits.
-Thread.sleep(16_000);
+                // Longer than any one call to the broker waits.
+                Thread.sleep(16_000);
                 startBroker(servers.substring(servers.indexOf(':') + 1));
             });
         }

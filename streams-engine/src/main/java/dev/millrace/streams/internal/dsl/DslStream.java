@@ -5,15 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.millrace.streams.KeyValue;
+import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.operator.Grace;
+import dev.millrace.streams.internal.operator.JoinKind;
 import dev.millrace.streams.internal.operator.Lookup;
+import dev.millrace.streams.internal.operator.LookupJoin;
 import dev.millrace.streams.internal.operator.Operator;
 import dev.millrace.streams.internal.operator.Processors;
 import dev.millrace.streams.internal.operator.Stateless;
-import dev.millrace.streams.internal.operator.Tables;
 import dev.millrace.streams.internal.plan.SerdePair;
 import dev.millrace.streams.kstream.BranchedKStream;
 import dev.millrace.streams.kstream.ForeachAction;
+import dev.millrace.streams.kstream.GlobalKTable;
 import dev.millrace.streams.kstream.Grouped;
+import dev.millrace.streams.kstream.JoinWindows;
 import dev.millrace.streams.kstream.Joined;
 import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.KStream;
@@ -25,14 +30,18 @@ import dev.millrace.streams.kstream.Predicate;
 import dev.millrace.streams.kstream.Printed;
 import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.kstream.Repartitioned;
+import dev.millrace.streams.kstream.StreamJoined;
 import dev.millrace.streams.kstream.ValueJoinerWithKey;
+import dev.millrace.streams.kstream.ValueJoinerWithStreamAndMappedKey;
 import dev.millrace.streams.kstream.ValueMapperWithKey;
-import dev.millrace.streams.processor.ConnectedStoreProvider;
 import dev.millrace.streams.processor.TopicNameExtractor;
 import dev.millrace.streams.processor.api.FixedKeyProcessorSupplier;
 import dev.millrace.streams.processor.api.ProcessorSupplier;
+import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
 import dev.millrace.streams.state.KeyValueStore;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
@@ -127,6 +136,7 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
         flow.graph()
                 .addProcessor(
                         name, Stream.of(flow.node(), other.node()).distinct().toList(), Stateless.passThrough());
+        flow.graph().merger().merges(name);
         return new DslStream<>(
                 new Flow(flow.graph(), name, SerdePair.NONE, sources, flow.rekeyed() || other.rekeyed()));
     }
@@ -204,17 +214,63 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
     }
 
     @Override
+    public <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> join(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined) {
+        return joinStream(JoinKind.INNER, rightStream, joiner, windows, streamJoined);
+    }
+
+    @Override
+    public <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> join(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithStreamAndMappedKey<
+                                    ? super K, ? super GlobalKey, ? super V, ? super GlobalValue, ? extends VOut>
+                            joiner,
+                    Named named) {
+        return joinGlobal(globalTable, keySelector, joiner, named, false);
+    }
+
+    @Override
+    public <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> leftJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined) {
+        return joinStream(JoinKind.LEFT, rightStream, joiner, windows, streamJoined);
+    }
+
+    @Override
+    public <GlobalKey extends @Nullable Object, GlobalValue extends @Nullable Object, VOut extends @Nullable Object>
+            KStream<K, VOut> leftJoin(
+                    GlobalKTable<GlobalKey, GlobalValue> globalTable,
+                    KeyValueMapper<? super K, ? super V, ? extends GlobalKey> keySelector,
+                    ValueJoinerWithStreamAndMappedKey<
+                                    ? super K, ? super GlobalKey, ? super V, ? super GlobalValue, ? extends VOut>
+                            joiner,
+                    Named named) {
+        return joinGlobal(globalTable, keySelector, joiner, named, true);
+    }
+
+    @Override
+    public <VRight extends @Nullable Object, VOut extends @Nullable Object> KStream<K, VOut> outerJoin(
+            KStream<K, VRight> rightStream,
+            ValueJoinerWithKey<? super K, ? super V, ? super VRight, ? extends VOut> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, VRight> streamJoined) {
+        return joinStream(JoinKind.OUTER, rightStream, joiner, windows, streamJoined);
+    }
+
+    @Override
     public <KOut extends @Nullable Object, VOut extends @Nullable Object> KStream<KOut, VOut> process(
             ProcessorSupplier<? super K, ? super V, ? extends KOut, ? extends VOut> processorSupplier,
             Named named,
             String... stateStoreNames) {
-        return new DslStream<>(processor(
-                        "KSTREAM-PROCESSOR",
-                        named,
-                        Processors.of(processorSupplier),
-                        processorSupplier,
-                        stateStoreNames)
-                .withNewKeys()
+        return new DslStream<>(processor("KSTREAM-PROCESSOR", named, Processors.of(processorSupplier), stateStoreNames)
+                .withAnyKeys()
                 .withNewValues());
     }
 
@@ -223,13 +279,9 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
             FixedKeyProcessorSupplier<? super K, ? super V, ? extends VOut> processorSupplier,
             Named named,
             String... stateStoreNames) {
-        return new DslStream<>(processor(
-                        "KSTREAM-PROCESSVALUES",
-                        named,
-                        Processors.ofFixedKey(processorSupplier),
-                        processorSupplier,
-                        stateStoreNames)
-                .withNewValues());
+        return new DslStream<>(
+                processor("KSTREAM-PROCESSVALUES", named, Processors.ofFixedKey(processorSupplier), stateStoreNames)
+                        .withNewValues());
     }
 
     private Flow keyedBy(KeyValueMapper<? super K, ? super V, ?> mapper, @Nullable String name) {
@@ -243,43 +295,92 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
                 new Grouping(keyed.with(keyed.serdes().belowDefault()), options.name(), options.serdes()));
     }
 
-    private Flow processor(
-            String prefix,
-            Named named,
-            Operator<?, ?, ?, ?> operator,
-            ConnectedStoreProvider provider,
-            String... stores) {
-        Graph graph = flow.graph();
-        String name = requireNonNullElseGet(Options.nameOf(named), () -> graph.nextName(prefix));
-        graph.link(blueprint -> blueprint.connectProvided(name, provider));
-        graph.connect(name, List.of(stores));
-        return flow.then(name, operator);
+    private Flow processor(String prefix, Named named, Operator<?, ?, ?, ?> operator, String... stores) {
+        return flow.then(
+                        requireNonNullElseGet(
+                                Options.nameOf(named), () -> flow.graph().nextName(prefix)),
+                        operator)
+                .using(List.of(stores));
     }
 
-    private <T extends @Nullable Object, R extends @Nullable Object> KStream<K, R> joinTable(
+    private <T, R> KStream<K, R> joinTable(
             KTable<K, T> table,
             ValueJoinerWithKey<? super K, ? super V, ? super T, ? extends R> joiner,
             Joined<K, V, T> joined,
             boolean left) {
         requireNonNull(joiner, "joiner");
-        DslTable<K, T> other = (DslTable<K, T>) requireNonNull(table, "table");
+        DslTable<K, T> other = DslTable.of(table);
         Options.OfJoined<K, V, T> options = new Options.OfJoined<>(joined);
         Graph graph = flow.graph();
         Flow input = keyedForJoin(options.name(), options.streamSerdes());
         Set<String> sources = input.sourcesWith(other.flow());
+        SerdePair serdes = options.streamSerdes().or(input.serdes());
         Lookup<K, T> lookup = other.lookup();
         String name = graph.name(left ? "KSTREAM-LEFTJOIN" : "KSTREAM-JOIN", options.name());
-        input.then(name, Tables.<K, V, T, R>join(lookup, joiner, left));
-        graph.connect(name, lookup.stores());
-        graph.link(blueprint -> blueprint.copartition(sources));
+        Operator<K, V, K, R> join = new LookupJoin<K, V, K, T, R>(
+                lookup, (key, value) -> key, (key, same, value, row) -> joiner.apply(key, value, row), left);
+        Duration grace = options.grace();
+        if (grace != null) {
+            String store = name + "-Buffer";
+            SerdePair buffered = options.streamSerdes().orStore(store).or(input.serdes());
+            join = new Grace<>(
+                    join,
+                    store,
+                    graceMs(grace, other),
+                    graph.inStore(store, id -> name, buffered, true, "Joined"),
+                    graph.inStore(store, id -> name, buffered, false, "Joined"));
+            graph.add(StoreOptions.ofOperator(BuiltInDslStoreSuppliers.ROCKS_DB, Map.of())
+                    .byteStore(store));
+            graph.connect(name, Set.of(store));
+        }
+        input.then(name, join).using(lookup.stores());
+        graph.copartition(sources);
         if (left) {
             graph.keepNullKeysAbove(name);
         }
-        return new DslStream<>(
-                new Flow(graph, name, options.streamSerdes().or(input.serdes()).keyOnly(), sources, false));
+        return new DslStream<>(new Flow(graph, name, serdes.keyOnly(), sources, false));
     }
 
-    private Flow keyedForJoin(@Nullable String name, SerdePair given) {
+    private static long graceMs(Duration grace, DslTable<?, ?> table) {
+        long millis = Durations.millis(grace, "The grace period", 0);
+        if (millis > table.historyMs()) {
+            throw new IllegalArgumentException(
+                    "A join with a grace period of %d ms needs a versioned table with a history at least as long, but this one has %s. Give it such a store."
+                            .formatted(millis, table.historyMs() < 0 ? "none" : table.historyMs() + " ms"));
+        }
+        return millis;
+    }
+
+    private <G, T, R> KStream<K, R> joinGlobal(
+            GlobalKTable<G, T> table,
+            KeyValueMapper<? super K, ? super V, ? extends G> keySelector,
+            ValueJoinerWithStreamAndMappedKey<? super K, ? super G, ? super V, ? super T, ? extends R> joiner,
+            Named named,
+            boolean left) {
+        Lookup<G, T> lookup = Lookup.inStore(((DslGlobalTable<G, T>) requireNonNull(table, "globalTable")).store());
+        Flow result = flow.then(
+                "KSTREAM-LEFTJOIN",
+                named,
+                new LookupJoin<K, V, G, T, R>(
+                        lookup, requireNonNull(keySelector, "keySelector"), requireNonNull(joiner, "joiner"), left));
+        if (left) {
+            flow.graph().keepNullKeysAbove(result.node());
+        }
+        return new DslStream<>(result.withNewValues());
+    }
+
+    private <O, R> KStream<K, R> joinStream(
+            JoinKind kind,
+            KStream<K, O> other,
+            ValueJoinerWithKey<? super K, ? super V, ? super O, ? extends R> joiner,
+            JoinWindows windows,
+            StreamJoined<K, V, O> streamJoined) {
+        return new DslStream<>(new StreamJoins<>(kind, windows, streamJoined)
+                .<R>join(this, (DslStream<K, O>) requireNonNull(other, "rightStream"), joiner));
+    }
+
+    /** The records, each key's in one task. */
+    Flow keyedForJoin(@Nullable String name, SerdePair given) {
         if (!flow.rekeyed()) {
             return flow;
         }

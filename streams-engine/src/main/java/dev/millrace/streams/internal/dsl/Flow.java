@@ -5,9 +5,11 @@ import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.internal.operator.Operator;
 import dev.millrace.streams.internal.plan.SerdePair;
 import dev.millrace.streams.kstream.Named;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The records that leave a node, as the next operation needs to know them.
@@ -31,11 +33,32 @@ record Flow(Graph graph, String node, SerdePair serdes, Set<String> sources, boo
     }
 
     Flow withNewValues() {
+        graph.merger().changesValues(node);
         return with(serdes.keyOnly());
     }
 
     Flow withNewKeys() {
+        graph.merger().changesKeys(node);
+        return withAnyKeys();
+    }
+
+    /** For a step that may or may not have changed the keys. */
+    Flow withAnyKeys() {
         return new Flow(graph, node, serdes.valueOnly(), sources, true);
+    }
+
+    /** Adds a node below this one and the other, which must be partitioned alike. */
+    Flow joinedWith(Flow other, String name, Operator<?, ?, ?, ?> operator) {
+        Set<String> both = sourcesWith(other);
+        graph.copartition(both);
+        graph.addProcessor(name, Stream.of(node, other.node).distinct().toList(), operator);
+        return new Flow(graph, name, serdes, both, false);
+    }
+
+    /** Connects the node to stores. */
+    Flow using(Collection<String> stores) {
+        graph.connect(node, stores);
+        return this;
     }
 
     /** The sources of both, which must come from one builder. */

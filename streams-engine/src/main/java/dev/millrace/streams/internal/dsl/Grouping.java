@@ -3,17 +3,16 @@ package dev.millrace.streams.internal.dsl;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.internal.operator.Fold;
-import dev.millrace.streams.internal.operator.Operator;
 import dev.millrace.streams.internal.operator.TableOptions;
 import dev.millrace.streams.internal.plan.SerdeChoice;
 import dev.millrace.streams.internal.plan.SerdePair;
-import dev.millrace.streams.internal.plan.StoreDraft;
 import dev.millrace.streams.kstream.Aggregator;
 import dev.millrace.streams.kstream.Initializer;
+import dev.millrace.streams.kstream.KTable;
+import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Named;
 import dev.millrace.streams.kstream.Reducer;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
@@ -28,24 +27,25 @@ final class Grouping {
     private @Nullable Flow repartitioned;
 
     /** What an aggregation does to records, and the serde of its results that follows from that. */
-    record Kind<K extends @Nullable Object, V extends @Nullable Object, A extends @Nullable Object>(
-            String prefix, Fold<K, V, A> fold, UnaryOperator<SerdeChoice> resultSerde) {
-        static <K extends @Nullable Object, V extends @Nullable Object> Kind<K, V, Long> count(
-                StoreOptions<?, ?, ?> store, Grouping grouping) {
-            store.skipIndexIfNameless(grouping.flow.graph());
+    record Kind<K, V, A>(String prefix, Fold<K, V, A> fold, UnaryOperator<SerdeChoice> resultSerde) {
+        static <K, V> Kind<K, V, Long> count() {
             return new Kind<>("KSTREAM-AGGREGATE", Fold.counting(), values -> SerdeChoice.of(Serdes.Long()));
         }
 
-        static <K extends @Nullable Object, V extends @Nullable Object> Kind<K, V, V> reduce(Reducer<V> reducer) {
+        static <K, V> Kind<K, V, V> reduce(Reducer<V> reducer) {
             return new Kind<>("KSTREAM-REDUCE", Fold.reducing(reducer), values -> values);
         }
 
-        static <K extends @Nullable Object, V extends @Nullable Object, A extends @Nullable Object>
-                Kind<K, V, A> aggregate(Initializer<A> initializer, Aggregator<? super K, ? super V, A> aggregator) {
+        static <K, V, A> Kind<K, V, A> aggregate(
+                Initializer<A> initializer, Aggregator<? super K, ? super V, A> aggregator) {
             return new Kind<>(
                     "KSTREAM-AGGREGATE",
                     Fold.<K, V, A>aggregating(initializer, aggregator),
                     values -> SerdeChoice.NONE);
+        }
+
+        SerdePair resultSerdes(SerdePair input) {
+            return new SerdePair(input.key(), resultSerde.apply(input.value()));
         }
     }
 
@@ -55,28 +55,29 @@ final class Grouping {
         this.given = given;
     }
 
-    /** Adds an aggregation's node and store. The result has the store's serdes. */
-    Flow aggregate(
-            Kind<?, ?, ?> kind,
-            Named named,
-            StoreOptions<?, ?, ?> store,
-            TableOptions options,
-            Operator<?, ?, ?, ?> operator,
-            BiFunction<String, SerdePair, StoreDraft> storeDraft) {
+    Graph graph() {
+        return flow.graph();
+    }
+
+    /** Adds an aggregation's node and store. */
+    <K, A> KTable<K, A> aggregate(Shape shape, Kind<?, ?, ?> kind, Named named, Materialized<?, ?, ?> materialized) {
         Graph graph = flow.graph();
+        StoreOptions<?, ?, ?> store = new StoreOptions<>(materialized);
         String storeName = store.name(kind.prefix(), graph);
         String node = graph.name(kind.prefix(), Options.nameOf(named));
         SerdePair own = store.serdes().orStore(storeName);
         Flow input = keyed(storeName, own);
-        SerdePair serdes = own.or(new SerdePair(
-                input.serdes().key(), kind.resultSerde().apply(input.serdes().value())));
-        options.store = storeName;
-        graph.add(storeDraft.apply(storeName, serdes));
-        graph.connect(node, Set.of(storeName));
-        return input.then(node, operator).with(serdes);
+        SerdePair serdes = own.or(kind.resultSerdes(input.serdes()));
+        TableOptions options = shape.addStore(graph, store, storeName, serdes);
+        return shape.table(
+                input.then(node, shape.operator().apply(kind.fold(), options)).using(Set.of(storeName)),
+                serdes,
+                options,
+                store);
     }
 
-    private Flow keyed(String storeName, SerdePair ofStore) {
+    /** The records, each key's in one task. */
+    Flow keyed(String storeName, SerdePair ofStore) {
         if (!flow.rekeyed()) {
             return flow.with(given.or(flow.serdes()));
         }

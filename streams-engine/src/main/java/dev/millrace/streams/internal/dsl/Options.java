@@ -19,6 +19,7 @@ import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.kstream.Repartitioned;
 import dev.millrace.streams.processor.TopicNameExtractor;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -113,6 +114,11 @@ final class Options {
         @Nullable
         String name() {
             return checked(name);
+        }
+
+        @Nullable
+        Duration grace() {
+            return gracePeriod;
         }
 
         SerdePair streamSerdes() {

@@ -1,12 +1,9 @@
 package dev.millrace.streams.internal.dsl;
 
 import dev.millrace.streams.internal.core.DropReason;
-import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.operator.Operator;
-import dev.millrace.streams.internal.plan.Draft;
 import dev.millrace.streams.internal.plan.SerdePair;
-import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.StreamPartitioner;
 import java.util.List;
 import java.util.OptionalInt;
@@ -27,13 +24,18 @@ record Repartition(String topic, String sink, String filter, String source) {
                 graph.nextName("KSTREAM-SINK"),
                 graph.nextName("KSTREAM-FILTER"),
                 graph.nextName("KSTREAM-SOURCE"));
-        return GENERATED.matcher(base).matches()
-                ? generated
-                : new Repartition(topic, topic + "-sink", topic + "-filter", topic + "-source");
+        return GENERATED.matcher(base).matches() ? generated : of(topic);
     }
 
+    static Repartition of(String topic) {
+        return new Repartition(topic, topic + "-sink", topic + "-filter", topic + "-source");
+    }
+
+    /** Adds one that the user did not ask for, and that may so be merged with others. */
     Flow apply(Flow input, SerdePair given, SerdePair inherited) {
-        return apply(input, given, inherited, null, OptionalInt.empty());
+        Flow output = apply(input, given, inherited, null, OptionalInt.empty());
+        input.graph().merger().mayMove(this, output.serdes());
+        return output;
     }
 
     Flow apply(
@@ -57,12 +59,6 @@ record Repartition(String topic, String sink, String filter, String source) {
                     };
         };
         graph.addProcessor(filter, List.of(input.node()), nullKeys);
-        Origin origin = Origin.ofCaller();
-        graph.add(new Draft.Sink(sink, origin, List.of(filter), topic, null, serdes, partitioner, false));
-        graph.addRepartitionSource(
-                new Draft.Source(source, origin, Set.of(topic), null, serdes, new FailOnInvalidTimestamp(), null),
-                sink,
-                partitions);
-        return new Flow(graph, source, serdes, Set.of(source), false);
+        return graph.through(topic, sink, source, List.of(filter), serdes, partitioner, partitions);
     }
 }

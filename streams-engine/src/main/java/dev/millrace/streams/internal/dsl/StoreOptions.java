@@ -11,27 +11,44 @@ import dev.millrace.streams.internal.plan.SerdePair;
 import dev.millrace.streams.internal.plan.StoreDraft;
 import dev.millrace.streams.internal.state.StoreDefinition;
 import dev.millrace.streams.kstream.EmitStrategy;
+import dev.millrace.streams.kstream.JoinWindows;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
 import dev.millrace.streams.state.DslKeyValueParams;
+import dev.millrace.streams.state.DslSessionParams;
 import dev.millrace.streams.state.DslStoreSuppliers;
 import dev.millrace.streams.state.DslWindowParams;
-import dev.millrace.streams.state.KeyValueBytesStoreSupplier;
-import dev.millrace.streams.state.StoreBuilder;
-import dev.millrace.streams.state.Stores;
+import dev.millrace.streams.state.HeadersBytesStoreSupplier;
+import dev.millrace.streams.state.StoreSupplier;
+import dev.millrace.streams.state.VersionedBytesStoreSupplier;
 import dev.millrace.streams.state.WindowBytesStoreSupplier;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@link Materialized}, and makes the store that it asks for. */
 final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object, S extends StateStore>
         extends Materialized<K, V, S> {
+    private static final SerdePair BYTES = SerdePair.of(Serdes.ByteArray(), Serdes.ByteArray());
+
     private final Origin origin = Origin.ofCaller();
 
     StoreOptions(Materialized<K, V, S> materialized) {
         super(requireNonNull(materialized, "materialized"));
+    }
+
+    /** The options of an operator's own store, which has no changelog if the topic's settings are null. */
+    static StoreOptions<?, ?, ?> ofOperator(
+            @Nullable DslStoreSuppliers type, @Nullable Map<String, String> topicConfig) {
+        StoreOptions<?, ?, ?> options = new StoreOptions<>(Materialized.with(null, null));
+        options.dslStoreSuppliers = type;
+        options.cachingEnabled = false;
+        options.loggingEnabled = topicConfig != null;
+        options.topicConfig = requireNonNullElse(topicConfig, Map.of());
+        return options;
     }
 
     /** The name that the user gave, by which the store can be queried. */
@@ -56,64 +73,125 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
         return absent;
     }
 
+    boolean isCached() {
+        return cachingEnabled;
+    }
+
     SerdePair serdes() {
         return SerdePair.of(keySerde, valueSerde);
+    }
+
+    /** How long the store keeps past versions, or -1 if it is not versioned. */
+    long historyMs() {
+        return storeSupplier instanceof VersionedBytesStoreSupplier versions ? versions.historyRetentionMs() : -1;
     }
 
     StoreDraft keyValueStore(String name, SerdePair serdes) {
         return draft(
                 name,
                 serdes,
-                config -> Stores.timestampedKeyValueStoreBuilder(
-                        storeSupplier != null
-                                ? (KeyValueBytesStoreSupplier) storeSupplier
-                                : suppliers(config)
-                                        .keyValueStore(new DslKeyValueParams(name, DslStoreFormat.TIMESTAMPED)),
-                        null,
-                        null));
+                (type, format) -> type.keyValueStore(new DslKeyValueParams(name, format)),
+                DslStoreFormat.TIMESTAMPED,
+                false);
     }
 
-    StoreDraft windowStore(String name, SerdePair serdes, long sizeMs, long leastRetentionMs) {
-        Duration kept = requireNonNullElse(retention, Duration.ofMillis(leastRetentionMs));
-        if (kept.toMillis() < leastRetentionMs) {
-            throw new IllegalArgumentException(
-                    "The store \"%s\" has a retention of %d ms, but its windows accept records for %d ms. Lengthen it."
-                            .formatted(name, kept.toMillis(), leastRetentionMs));
-        }
+    /** A store of an operator's own bytes, whose changelog records have the headers that it gives. */
+    StoreDraft byteStore(String name) {
+        return draft(
+                name,
+                BYTES,
+                (type, format) -> type.keyValueStore(new DslKeyValueParams(name, format)),
+                DslStoreFormat.PLAIN,
+                true);
+    }
+
+    StoreDraft windowStore(
+            String name, SerdePair serdes, long sizeMs, long leastRetentionMs, EmitStrategy emit, boolean sliding) {
+        Duration kept = retention(name, leastRetentionMs);
         return draft(
                 name,
                 serdes,
-                config -> Stores.timestampedWindowStoreBuilder(
-                        storeSupplier != null
-                                ? (WindowBytesStoreSupplier) storeSupplier
-                                : suppliers(config)
-                                        .windowStore(new DslWindowParams(
-                                                name,
-                                                kept,
-                                                Duration.ofMillis(sizeMs),
-                                                false,
-                                                EmitStrategy.onWindowUpdate(),
-                                                false,
-                                                DslStoreFormat.TIMESTAMPED)),
-                        null,
-                        null));
+                (type, format) -> type.windowStore(
+                        new DslWindowParams(name, kept, Duration.ofMillis(sizeMs), false, emit, sliding, format)),
+                DslStoreFormat.TIMESTAMPED,
+                false);
     }
 
-    private StoreDraft draft(String name, SerdePair serdes, Function<StreamsConfig, StoreBuilder<?>> builder) {
+    StoreDraft sessionStore(String name, SerdePair serdes, long leastRetentionMs, EmitStrategy emit) {
+        Duration kept = retention(name, leastRetentionMs);
+        return draft(
+                name,
+                serdes,
+                (type, format) -> type.sessionStore(new DslSessionParams(name, kept, emit, format)),
+                DslStoreFormat.PLAIN,
+                false);
+    }
+
+    /** The store of one side of a join of streams. */
+    StoreDraft joinStore(String name, SerdePair serdes, JoinWindows windows, @Nullable WindowBytesStoreSupplier given) {
+        Duration size = Duration.ofMillis(windows.size());
+        DslWindowParams params = new DslWindowParams(
+                name,
+                size.plusMillis(windows.gracePeriodMs()),
+                size,
+                true,
+                EmitStrategy.onWindowUpdate(),
+                false,
+                DslStoreFormat.PLAIN);
+        return draft(
+                name,
+                serdes,
+                (type, format) -> given != null ? given : type.windowStore(params),
+                DslStoreFormat.PLAIN,
+                true);
+    }
+
+    private Duration retention(String name, long leastMs) {
+        Duration kept = requireNonNullElse(retention, Duration.ofMillis(leastMs));
+        if (kept.toMillis() < leastMs) {
+            throw new IllegalArgumentException(
+                    "The store \"%s\" has a retention of %d ms, but its windows need one of %d ms. Lengthen it."
+                            .formatted(name, kept.toMillis(), leastMs));
+        }
+        return kept;
+    }
+
+    private StoreDraft draft(
+            String name,
+            SerdePair serdes,
+            BiFunction<DslStoreSuppliers, DslStoreFormat, StoreSupplier<?>> maker,
+            DslStoreFormat usual,
+            boolean ofOperator) {
         return new StoreDraft(
                 name,
                 origin,
-                this,
+                new Object(),
                 config -> {
-                    StoreBuilder<?> store = builder.apply(config);
-                    store = loggingEnabled ? store.withLoggingEnabled(topicConfig) : store.withLoggingDisabled();
-                    return StoreDefinition.of(
-                            cachingEnabled ? store.withCachingEnabled() : store.withCachingDisabled());
+                    boolean headers = storeSupplier != null
+                            ? storeSupplier instanceof HeadersBytesStoreSupplier
+                            : !ofOperator
+                                    && StreamsConfig.DSL_STORE_FORMAT_HEADERS.equalsIgnoreCase(
+                                            config.getString(StreamsConfig.DSL_STORE_FORMAT_CONFIG));
+                    DslStoreFormat format = headers ? DslStoreFormat.HEADERS : usual;
+                    StoreDefinition<?> store = new StoreDefinition<>(
+                            storeSupplier != null ? storeSupplier : maker.apply(type(config), format),
+                            format,
+                            null,
+                            null);
+                    if (loggingEnabled) {
+                        store.withLoggingEnabled(topicConfig);
+                    } else {
+                        store.withLoggingDisabled();
+                    }
+                    if (cachingEnabled && !store.isVersioned()) {
+                        store.withCachingEnabled();
+                    }
+                    return ofOperator ? store.withRecordHeaders() : store;
                 },
                 serdes);
     }
 
-    private DslStoreSuppliers suppliers(StreamsConfig config) {
+    private DslStoreSuppliers type(StreamsConfig config) {
         if (dslStoreSuppliers != null) {
             return dslStoreSuppliers;
         }

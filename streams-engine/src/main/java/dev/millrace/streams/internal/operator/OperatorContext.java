@@ -1,11 +1,13 @@
 package dev.millrace.streams.internal.operator;
 
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.processor.api.ProcessingContext;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a task offers to one of its nodes. */
@@ -18,7 +20,12 @@ public interface OperatorContext<K extends @Nullable Object, V extends @Nullable
     /** The children by name, in order. */
     Map<String, Step<K, V>> children();
 
+    StreamsConfig config();
+
     InFlight inFlight();
+
+    /** The task's one object of this name, for nodes that work together. The first to ask makes it. */
+    <T> T shared(String name, Supplier<T> maker);
 
     void dropped(DropReason reason);
 

@@ -3,12 +3,17 @@ package dev.millrace.streams.internal.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.KeyValue;
+import dev.millrace.streams.internal.core.Codec;
+import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.kstream.ForeachAction;
 import dev.millrace.streams.kstream.KeyValueMapper;
 import dev.millrace.streams.kstream.Predicate;
 import dev.millrace.streams.kstream.ValueMapperWithKey;
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** The operators that remember nothing. Each has a step class of its own, so the JIT sees few targets at each call. */
@@ -127,6 +132,25 @@ public final class Stateless {
                         return;
                     }
                 }
+            };
+        };
+    }
+
+    /** Reads the source's record once more, with other serdes. It must be the source's child. */
+    public static <K, V> Operator<Object, Object, K, V> reread(
+            Encoding.Recipe<K> keyRecipe, Encoding.Recipe<V> valueRecipe) {
+        return context -> {
+            Codec<K> keys = keyRecipe.open(context.config()).codec();
+            Codec<V> values = valueRecipe.open(context.config()).codec();
+            Step<K, V> next = context.downstream();
+            return (key, value, timestamp, shared) -> {
+                ConsumerRecord<byte[], byte[]> raw = requireNonNull(context.inFlight().raw);
+                Headers headers = new RecordHeaders(raw.headers());
+                next.accept(
+                        Nulls.allow(keys.decode(raw.topic(), headers, raw.key())),
+                        Nulls.allow(values.decode(raw.topic(), headers, raw.value())),
+                        timestamp,
+                        headers);
             };
         };
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.state.Table;
+import dev.millrace.streams.processor.StateStore;
 import org.jspecify.annotations.Nullable;
 
 /** What the operations below a table ask of it. They are declared later, so its operator reads this when it is wired. */
@@ -13,10 +14,22 @@ public final class TableOptions {
 
     public boolean sendsOldValues;
 
-    /** Opens the table's store, and makes it emit to the node's children. */
-    <K extends @Nullable Object, V extends @Nullable Object> Table<K, V> open(OperatorContext<?, Change<V>> context) {
-        Table<K, V> table = new Table<>(context.getStateStore(requireNonNull(store)));
-        table.emitTo(context.downstream(), sendsOldValues);
+    /** Whether a windowed table emits only its closed windows. */
+    public boolean emitsOnClose;
+
+    /** Whether the store is cached, unless the settings turn all caches off. */
+    public boolean cached;
+
+    /** Opens the table's store, and makes it emit its updates to the node's children. */
+    <K, V> Table<K, V> open(OperatorContext<?, Change<V>> context) {
+        Table<K, V> table = new Table<>(storeIn(context));
+        if (!emitsOnClose) {
+            table.emitTo(context.downstream(), sendsOldValues);
+        }
         return table;
+    }
+
+    StateStore storeIn(OperatorContext<?, ?> context) {
+        return context.getStateStore(requireNonNull(store));
     }
 }

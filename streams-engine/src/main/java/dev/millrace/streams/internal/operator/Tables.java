@@ -5,9 +5,7 @@ import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.state.Table;
-import dev.millrace.streams.kstream.ValueJoinerWithKey;
 import dev.millrace.streams.kstream.ValueMapperWithKey;
-import dev.millrace.streams.state.ValueAndTimestamp;
 import org.jspecify.annotations.Nullable;
 
 /** The operators that make, change and read tables. */
@@ -40,12 +38,12 @@ public final class Tables {
     /**
      * Maps each row, where null deletes.
      *
-     * @param filters whether to leave out a change from nothing to nothing, if old values are known
+     * @param dropsEmptyChanges whether to leave out a change from nothing to nothing, if old values are known
      */
     public static <K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
             Operator<K, Change<V>, K, Change<R>> map(
                     ValueMapperWithKey<? super K, ? super V, ? extends R> mapper,
-                    boolean filters,
+                    boolean dropsEmptyChanges,
                     TableOptions options) {
         return context -> {
             Table<K, R> table = options.store == null ? null : options.open(context);
@@ -60,43 +58,13 @@ public final class Tables {
                 } else if (withOld && change.oldValue() != null) {
                     old = mapper.apply(key, change.oldValue());
                 }
-                if (filters && withOld && now == null && old == null) {
+                if (dropsEmptyChanges && withOld && now == null && old == null) {
                     return;
                 }
                 if (row != null) {
                     row.set(now, timestamp, timestamp, headers);
                 } else {
-                    next.accept(key, new Change<>(now, old), timestamp, headers);
-                }
-            };
-        };
-    }
-
-    /** Joins each record of a stream with a table's row. */
-    public static <
-                    K extends @Nullable Object,
-                    V extends @Nullable Object,
-                    T extends @Nullable Object,
-                    R extends @Nullable Object>
-            Operator<K, V, K, R> join(
-                    Lookup<K, T> lookup,
-                    ValueJoinerWithKey<? super K, ? super V, ? super T, ? extends R> joiner,
-                    boolean left) {
-        return context -> {
-            Lookup.Reader<K, T> table = lookup.reader().apply(context);
-            Step<K, R> next = context.downstream();
-            return (key, value, timestamp, headers) -> {
-                if (value == null || (key == null && !left)) {
-                    context.dropped(value == null ? DropReason.NULL_VALUE : DropReason.NULL_KEY);
-                    return;
-                }
-                ValueAndTimestamp<T> row = key == null ? null : table.get(key);
-                if (row != null || left) {
-                    next.accept(
-                            key,
-                            joiner.apply(key, value, Nulls.allow(row == null ? null : row.value())),
-                            timestamp,
-                            headers);
+                    next.accept(key, new Change<>(now, old, change.outOfOrder()), timestamp, headers);
                 }
             };
         };

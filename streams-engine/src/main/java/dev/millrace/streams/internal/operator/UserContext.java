@@ -1,38 +1,25 @@
 package dev.millrace.streams.internal.operator;
 
-import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Step;
-import dev.millrace.streams.processor.Cancellable;
-import dev.millrace.streams.processor.PunctuationType;
-import dev.millrace.streams.processor.Punctuator;
-import dev.millrace.streams.processor.StateStore;
-import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.processor.api.FixedKeyProcessorContext;
 import dev.millrace.streams.processor.api.FixedKeyRecord;
 import dev.millrace.streams.processor.api.ProcessorContext;
 import dev.millrace.streams.processor.api.Record;
-import dev.millrace.streams.processor.api.RecordMetadata;
-import java.io.File;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 
 /** What a user's processor sees of its node. */
-final class UserContext<KOut extends @Nullable Object, VOut extends @Nullable Object>
+final class UserContext<KOut extends @Nullable Object, VOut extends @Nullable Object> extends NodeView<KOut, VOut>
         implements ProcessorContext<KOut, VOut>, FixedKeyProcessorContext<KOut, VOut> {
-    private final OperatorContext<KOut, VOut> node;
+
     private final Step<KOut, VOut> downstream;
     private boolean started;
 
     UserContext(OperatorContext<KOut, VOut> node) {
-        this.node = node;
+        super(node);
         this.downstream = node.downstream();
     }
 
@@ -91,81 +78,5 @@ final class UserContext<KOut extends @Nullable Object, VOut extends @Nullable Ob
                     .formatted(name, node.children().keySet()));
         }
         return child;
-    }
-
-    @Override
-    public String applicationId() {
-        return node.applicationId();
-    }
-
-    @Override
-    public TaskId taskId() {
-        return node.taskId();
-    }
-
-    @Override
-    public Optional<RecordMetadata> recordMetadata() {
-        return node.recordMetadata();
-    }
-
-    @Override
-    public Serde<?> keySerde() {
-        return node.keySerde();
-    }
-
-    @Override
-    public Serde<?> valueSerde() {
-        return node.valueSerde();
-    }
-
-    @Override
-    public File stateDir() {
-        return node.stateDir();
-    }
-
-    @Override
-    public StreamsMetrics metrics() {
-        return node.metrics();
-    }
-
-    @Override
-    @SuppressWarnings("TypeParameterUnusedInFormals") // The signature is Kafka Streams'.
-    public <S extends StateStore> S getStateStore(String name) {
-        return node.getStateStore(name);
-    }
-
-    @Override
-    public Cancellable schedule(Duration interval, PunctuationType type, Punctuator callback) {
-        return node.schedule(interval, type, callback);
-    }
-
-    @Override
-    public Cancellable schedule(Instant startTime, Duration interval, PunctuationType type, Punctuator callback) {
-        return node.schedule(startTime, interval, type, callback);
-    }
-
-    @Override
-    public void commit() {
-        node.commit();
-    }
-
-    @Override
-    public Map<String, Object> appConfigs() {
-        return node.appConfigs();
-    }
-
-    @Override
-    public Map<String, Object> appConfigsWithPrefix(String prefix) {
-        return node.appConfigsWithPrefix(prefix);
-    }
-
-    @Override
-    public long currentSystemTimeMs() {
-        return node.currentSystemTimeMs();
-    }
-
-    @Override
-    public long currentStreamTimeMs() {
-        return node.currentStreamTimeMs();
     }
 }

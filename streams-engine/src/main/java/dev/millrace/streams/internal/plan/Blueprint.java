@@ -1,13 +1,15 @@
 package dev.millrace.streams.internal.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.TopologyException;
-import dev.millrace.streams.processor.ConnectedStoreProvider;
+import dev.millrace.streams.internal.operator.Processors;
+import dev.millrace.streams.processor.api.ProcessorWrapper;
 import dev.millrace.streams.state.StoreBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,10 +17,13 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A topology as it has been declared so far. It refuses each addition that would make it invalid. */
 public final class Blueprint {
+    private static final Pattern GENERATED = Pattern.compile("[A-Z]-[0-9]{10}");
+
     /** In the order of declaration, so parents come before their children. */
     final Map<String, Draft> nodes = new LinkedHashMap<>();
 
@@ -28,12 +33,32 @@ public final class Blueprint {
     /** Names of sources whose topics must have equal partition counts. */
     final List<Set<String>> copartitioned = new ArrayList<>();
 
+    final List<Need<?>> needs = new ArrayList<>();
+
+    /** The stores that every instance has in full, and that every processor may read. */
+    final Set<String> globalStores = new HashSet<>();
+
+    /** The stores that have no changelog of their own, with the input topic that each is restored from. */
+    final Map<String, String> mirrors = new HashMap<>();
+
+    /** The settings that were known when the topology was begun, if any. */
+    final @Nullable StreamsConfig declared;
+
+    final @Nullable ProcessorWrapper wrapper;
+
     private final Map<String, List<String>> children = new HashMap<>();
     private final Map<String, Set<String>> connections = new HashMap<>();
     private final Map<String, Draft.Source> readers = new HashMap<>();
     private final List<Draft.Source> patternReaders = new ArrayList<>();
 
-    public void add(Draft node) {
+    public Blueprint(@Nullable StreamsConfig declared) {
+        this.declared = declared;
+        this.wrapper = declared == null ? null : wrapperOf(declared);
+    }
+
+    /** Adds the node, and the stores that its supplier brings along. */
+    public void add(Draft draft) {
+        Draft node = draft instanceof Draft.Processor plain && wrapper != null ? plain.inside(wrapper) : draft;
         Draft namesake = nodes.get(requireNonNull(node.name(), "name"));
         if (namesake != null) {
             throw invalid(
@@ -49,6 +74,9 @@ public final class Blueprint {
         node.parents()
                 .forEach(parent -> children.computeIfAbsent(parent, name -> new ArrayList<>())
                         .add(node.name()));
+        if (node instanceof Draft.Processor processor) {
+            connectProvided(node.name(), Processors.storesOf(processor.operator()));
+        }
     }
 
     public void add(StoreDraft store) {
@@ -72,19 +100,70 @@ public final class Blueprint {
                     "%s (%s) names the store \"%s\", but the stores are %s. Add it with addStateStore first.",
                     processor, node.origin(), store, stores.keySet());
         }
+        if (globalStores.contains(store)) {
+            throw connectedToGlobal(node, store);
+        }
         connections.computeIfAbsent(processor, name -> new LinkedHashSet<>()).add(store);
     }
 
     /** Adds and connects the stores that a processor's supplier brings along. */
-    public void connectProvided(String processor, ConnectedStoreProvider provider) {
-        for (StoreBuilder<?> builder : requireNonNullElse(provider.stores(), Set.<StoreBuilder<?>>of())) {
+    public void connectProvided(String processor, Set<StoreBuilder<?>> builders) {
+        for (StoreBuilder<?> builder : builders) {
             add(StoreDraft.of(builder));
             connect(processor, builder.name());
         }
     }
 
+    public boolean has(String node) {
+        return nodes.containsKey(node);
+    }
+
     public void addInternalTopic(String name, OptionalInt partitions) {
         internalTopics.put(name, partitions);
+    }
+
+    /** Makes a store global. It must be connected to the one processor that fills it. */
+    public void makeGlobal(String store, String updater) {
+        globalStores.add(store);
+        for (Draft node : nodes.values()) {
+            if (!node.name().equals(updater) && storesOf(node.name()).contains(store)) {
+                throw connectedToGlobal(node, store);
+            }
+        }
+    }
+
+    /** Has the store, if it is ever added, restored from an input topic in place of a changelog. */
+    public void restoreFrom(String store, String topic) {
+        mirrors.put(store, topic);
+    }
+
+    public void add(Need<?> need) {
+        needs.add(need);
+    }
+
+    /** Refuses generated names for stores and internal topics, if the settings say so. */
+    public void checkNames(@Nullable StreamsConfig config) {
+        if (config == null || !config.getBoolean(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG)) {
+            return;
+        }
+        List<String> generated = Stream.concat(stores.keySet().stream(), internalTopics.keySet().stream())
+                .filter(GENERATED.asPredicate())
+                .toList();
+        if (!generated.isEmpty()) {
+            throw invalid(
+                    "%s is set, but these stores and topics have generated names: %s. Name them with Materialized, Grouped, Joined, StreamJoined, TableJoined, Repartitioned or Suppressed.",
+                    StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG, generated);
+        }
+    }
+
+    static @Nullable ProcessorWrapper wrapperOf(StreamsConfig config) {
+        return config.getConfiguredInstance(StreamsConfig.PROCESSOR_WRAPPER_CLASS_CONFIG, ProcessorWrapper.class);
+    }
+
+    boolean isGlobal(List<Draft> subtopology) {
+        return subtopology.stream()
+                .flatMap(node -> storesOf(node.name()).stream())
+                .anyMatch(globalStores::contains);
     }
 
     public void copartition(Set<String> sources) {
@@ -115,6 +194,12 @@ public final class Blueprint {
                 .forEach(node -> groups.computeIfAbsent(leaderOf(node.name(), leaders), name -> new ArrayList<>())
                         .add(node));
         return List.copyOf(groups.values());
+    }
+
+    private static TopologyException connectedToGlobal(Draft node, String store) {
+        return invalid(
+                "%s (%s) names the global store \"%s\", which every processor may read. Leave the name out.",
+                node.name(), node.origin(), store);
     }
 
     private static String leaderOf(String node, Map<String, String> leaders) {

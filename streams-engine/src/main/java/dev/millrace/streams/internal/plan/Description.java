@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.streams.TopologyDescription;
 import dev.millrace.streams.processor.TopicNameExtractor;
 import dev.millrace.streams.processor.api.Processor;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,6 +26,8 @@ public final class Description implements TopologyDescription {
             Comparator.<Vertex>comparingLong(vertex -> -vertex.weight).thenComparing(Vertex::name);
 
     private final Set<TopologyDescription.Subtopology> parts = new LinkedHashSet<>();
+    private final Set<GlobalStore> globals = new LinkedHashSet<>();
+    private final List<Object> all = new ArrayList<>();
 
     public Description(Blueprint blueprint) {
         for (List<Draft> drafts : blueprint.subtopologies()) {
@@ -36,9 +39,17 @@ public final class Description implements TopologyDescription {
                         .parents()
                         .forEach(parent -> requireNonNull(vertices.get(parent)).link(child));
             }
-            parts.add(new Part(
-                    parts.size(),
-                    inOrder(vertices.values().stream().sorted(HEAVIEST_FIRST).toList())));
+            List<Vertex> sorted =
+                    vertices.values().stream().sorted(HEAVIEST_FIRST).toList();
+            if (blueprint.isGlobal(drafts)) {
+                Global global = new Global(all.size(), (Source) sorted.get(0), (Processor) sorted.get(1));
+                globals.add(global);
+                all.add(global);
+            } else {
+                Part part = new Part(all.size(), inOrder(sorted));
+                parts.add(part);
+                all.add(part);
+            }
         }
     }
 
@@ -49,22 +60,22 @@ public final class Description implements TopologyDescription {
 
     @Override
     public Set<GlobalStore> globalStores() {
-        return Set.of();
+        return Collections.unmodifiableSet(globals);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Description that && parts.equals(that.parts);
+        return other instanceof Description that && all.equals(that.all);
     }
 
     @Override
     public int hashCode() {
-        return parts.hashCode();
+        return all.hashCode();
     }
 
     @Override
     public String toString() {
-        return parts.stream().map(part -> "  " + part).collect(Collectors.joining("", "Topologies:\n ", ""));
+        return all.stream().map(part -> "  " + part).collect(Collectors.joining("", "Topologies:\n ", ""));
     }
 
     private static Vertex vertexOf(Draft draft, Blueprint blueprint) {
@@ -86,6 +97,14 @@ public final class Description implements TopologyDescription {
             return nodes.stream()
                     .map(node -> "    " + node + "\n")
                     .collect(Collectors.joining("", "Sub-topology: " + id + "\n", "\n"));
+        }
+    }
+
+    private record Global(int id, Source source, Processor processor) implements GlobalStore {
+        @Override
+        public String toString() {
+            return "Sub-topology: " + id + " for global store (will not generate tasks)\n    " + source + "\n    "
+                    + processor + "\n";
         }
     }
 

@@ -3,9 +3,11 @@ package dev.millrace.streams.internal.plan;
 import dev.millrace.streams.AutoOffsetReset;
 import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.internal.operator.Operator;
+import dev.millrace.streams.internal.operator.Processors;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TimestampExtractor;
 import dev.millrace.streams.processor.TopicNameExtractor;
+import dev.millrace.streams.processor.api.ProcessorWrapper;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -18,6 +20,9 @@ public sealed interface Draft {
     Origin origin();
 
     List<String> parents();
+
+    /** The same node with other parents. */
+    Draft below(List<String> others);
 
     record Source(
             String name,
@@ -32,10 +37,23 @@ public sealed interface Draft {
         public List<String> parents() {
             return List.of();
         }
+
+        @Override
+        public Source below(List<String> others) {
+            return this;
+        }
     }
 
-    record Processor(String name, Origin origin, List<String> parents, Operator<?, ?, ?, ?> operator)
-            implements Draft {}
+    record Processor(String name, Origin origin, List<String> parents, Operator<?, ?, ?, ?> operator) implements Draft {
+        Processor inside(ProcessorWrapper wrapper) {
+            return new Processor(name, origin, parents, Processors.wrap(operator, name, wrapper));
+        }
+
+        @Override
+        public Processor below(List<String> others) {
+            return new Processor(name, origin, others, operator);
+        }
+    }
 
     /** With {@code byInnerKey}, all windows of one key go to one partition. */
     record Sink(
@@ -47,5 +65,10 @@ public sealed interface Draft {
             SerdePair serdes,
             @Nullable StreamPartitioner<?, ?> partitioner,
             boolean byInnerKey)
-            implements Draft {}
+            implements Draft {
+        @Override
+        public Sink below(List<String> others) {
+            return new Sink(name, origin, others, topic, extractor, serdes, partitioner, byInnerKey);
+        }
+    }
 }

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A topology with every name and serde settled. Each worker has its own, since default serdes need not be thread-safe.
  *
- * @param subtopologies each at the index of its id
+ * @param subtopologies each at the index of its id, where a global store's is empty
+ * @param globals each a source and a processor that fills a global store from all of its topic's partitions
  * @param repartitionTopics by full name
  * @param copartitionGroups topics that must have equal partition counts
  */
 public record Plan(
         List<Subtopology> subtopologies,
+        List<Subtopology> globals,
         Map<String, RepartitionTopic> repartitionTopics,
         List<Set<String>> copartitionGroups) {
 

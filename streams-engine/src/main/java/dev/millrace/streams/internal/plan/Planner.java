@@ -9,11 +9,13 @@ import dev.millrace.streams.SerdeCatalog;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.operator.Operator;
+import dev.millrace.streams.internal.state.StoreDefinition;
 import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.kstream.SessionWindowedSerializer;
 import dev.millrace.streams.kstream.TimeWindowedSerializer;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TopicNameExtractor;
+import dev.millrace.streams.processor.api.ProcessorWrapper;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a blueprint and the settings into a plan. */
 public final class Planner {
@@ -29,10 +32,14 @@ public final class Planner {
     private final StreamsConfig config;
     private final Codecs codecs;
 
+    /** One that the settings name, where the blueprint was begun with none. */
+    private final @Nullable ProcessorWrapper wrapper;
+
     private Planner(Blueprint blueprint, StreamsConfig config) {
         this.blueprint = blueprint;
         this.config = config;
         this.codecs = new Codecs(config);
+        this.wrapper = blueprint.wrapper == null ? Blueprint.wrapperOf(config) : null;
     }
 
     public static Plan plan(Blueprint blueprint, StreamsConfig config) {
@@ -40,23 +47,33 @@ public final class Planner {
     }
 
     private Plan plan() {
+        blueprint.checkNames(config);
         List<Subtopology> subtopologies = new ArrayList<>();
+        List<Subtopology> globals = new ArrayList<>();
         for (List<Draft> drafts : blueprint.subtopologies()) {
-            subtopologies.add(new Subtopology(
+            Subtopology part = new Subtopology(
                     subtopologies.size(),
                     drafts.stream().map(this::node).toList(),
                     drafts.stream()
                             .flatMap(draft -> blueprint.storesOf(draft.name()).stream())
                             .distinct()
                             .map(this::store)
-                            .toList()));
+                            .toList());
+            if (blueprint.isGlobal(drafts)) {
+                globals.add(part);
+                subtopologies.add(new Subtopology(part.id(), List.of(), List.of()));
+            } else {
+                subtopologies.add(part);
+            }
         }
+        blueprint.needs.forEach(need -> need.settle(codecs));
         codecs.requireComplete();
         Map<String, RepartitionTopic> repartitions = new LinkedHashMap<>();
         blueprint.internalTopics.forEach((name, partitions) ->
                 repartitions.put(fullName(name), new RepartitionTopic(fullName(name), partitions)));
         return new Plan(
                 List.copyOf(subtopologies),
+                List.copyOf(globals),
                 repartitions,
                 blueprint.copartitioned.stream().map(this::topicsOf).toList());
     }
@@ -69,7 +86,8 @@ public final class Planner {
                     draft.name(),
                     draft.origin(),
                     children,
-                    (Operator<Object, Object, Object, Object>) processor.operator(),
+                    (Operator<Object, Object, Object, Object>)
+                            (wrapper == null ? processor : processor.inside(wrapper)).operator(),
                     Set.copyOf(blueprint.storesOf(draft.name())));
         }
         if (draft instanceof Draft.Source source) {
@@ -112,11 +130,23 @@ public final class Planner {
         StoreDraft store = requireNonNull(blueprint.stores.get(name));
         Codecs.Site site =
                 new Codecs.Site(SerdeCatalog.Place.STORE, name, store.origin(), "Materialized or the store's builder");
-        return StoreSpec.of(
-                store.definition().apply(config),
+        StoreDefinition<?> definition = store.definition().apply(storeSettings());
+        if (blueprint.globalStores.contains(name)) {
+            definition.withLoggingDisabled();
+        }
+        StoreSpec spec = StoreSpec.of(
+                definition,
                 codecs.settle(store.serdes(), true, site),
                 codecs.settle(store.serdes(), false, site),
                 config);
+        String input = blueprint.mirrors.get(name);
+        return input == null ? spec : spec.restoredFrom(input);
+    }
+
+    /** The settings that choose the DSL's stores: those that the topology was begun with, if they say anything of it. */
+    private StreamsConfig storeSettings() {
+        StreamsConfig declared = blueprint.declared;
+        return declared != null && !declared.originalsWithPrefix("dsl.store.").isEmpty() ? declared : config;
     }
 
     private Codecs.Site topicSite(String topic, Draft node, String inCode) {

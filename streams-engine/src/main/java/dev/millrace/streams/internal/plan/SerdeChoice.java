@@ -73,14 +73,22 @@ public interface SerdeChoice {
      * A serde of windowed keys that is built around the chosen one. Kafka Streams hands the windowed key itself to a
      * default serde, so a default is wrapped only where that cannot have worked.
      */
-    default SerdeChoice wrapped(Function<Serde<?>, Serde<?>> wrapper) {
+    default SerdeChoice windowed(Function<Serde<?>, Serde<?>> wrapper) {
         return (config, isKey) -> {
             Found inner = findOrDefault(config, isKey);
             boolean wraps = inner != null
                     && (find(config, isKey) != null
                             || config.serdeCatalog() != null
                             || inner.serde().getClass().getEnclosingClass() == Serdes.class);
-            return inner != null && wraps ? new Found(wrapper.apply(inner.serde()), inner.catalogued()) : null;
+            return wraps ? inside(wrapper).find(config, isKey) : null;
+        };
+    }
+
+    /** A serde that is built around the chosen one, be that the default. */
+    default SerdeChoice inside(Function<Serde<?>, Serde<?>> wrapper) {
+        return (config, isKey) -> {
+            Found inner = findOrDefault(config, isKey);
+            return inner == null ? null : new Found(wrapper.apply(inner.serde()), inner.catalogued());
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.task;
 
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.DropReason;
@@ -9,6 +10,7 @@ import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.operator.OperatorContext;
 import dev.millrace.streams.internal.plan.Node;
+import dev.millrace.streams.internal.state.Views;
 import dev.millrace.streams.processor.Cancellable;
 import dev.millrace.streams.processor.PunctuationType;
 import dev.millrace.streams.processor.Punctuator;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.Serde;
 
 /** One processor node's view of its task. */
@@ -130,6 +133,10 @@ final class NodeContext implements OperatorContext<Object, Object> {
     @Override
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The signature is Kafka Streams'.
     public <S extends StateStore> S getStateStore(String name) {
+        StateStore global = task.globalStore(name);
+        if (global != null) {
+            return (S) Views.readOnly(global);
+        }
         StateStore store = stores.get(name);
         if (store == null || !node.stores().contains(name)) {
             throw new StreamsException(("Processor %s asked for the store \"%s\", but is connected only to %s. Name the"
@@ -212,5 +219,15 @@ final class NodeContext implements OperatorContext<Object, Object> {
     @Override
     public Mark mark(String name) {
         return task.mark(name);
+    }
+
+    @Override
+    public StreamsConfig config() {
+        return task.config();
+    }
+
+    @Override
+    public <T> T shared(String name, Supplier<T> maker) {
+        return task.shared(name, maker);
     }
 }

@@ -6,11 +6,13 @@ import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.state.StateHost;
+import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ final class TaskContext implements StateHost {
     /** False while processors start and close, when there is no record to ask about. */
     boolean flowing;
 
+    private final Map<String, Object> shared = new HashMap<>();
     private final TaskId id;
     private final Path directory;
     private final Surroundings surroundings;
@@ -45,6 +48,16 @@ final class TaskContext implements StateHost {
         this.drops = new Drops(id);
         this.handlers = new Handlers(this, surroundings.config());
         this.nowMs = nowMs;
+    }
+
+    @Nullable
+    StateStore globalStore(String name) {
+        return surroundings.globals().get(name);
+    }
+
+    @SuppressWarnings("unchecked") // The nodes that share a name agree on its type.
+    <T> T shared(String name, Supplier<T> maker) {
+        return (T) shared.computeIfAbsent(name, key -> maker.get());
     }
 
     Mark mark(String name) {

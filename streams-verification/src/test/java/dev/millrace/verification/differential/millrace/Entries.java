@@ -3,6 +3,7 @@ package dev.millrace.verification.differential.millrace;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.ValueAndTimestamp;
+import dev.millrace.streams.state.ValueTimestampHeaders;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,6 +27,9 @@ final class Entries {
     static String text(Object part) {
         if (part instanceof Windowed<?> key) {
             return key.key() + "/" + key.window().start() + "-" + key.window().end();
+        }
+        if (part instanceof ValueTimestampHeaders<?> row) {
+            return String.valueOf(row.value());
         }
         return part instanceof ValueAndTimestamp<?> row ? row.value() + " at " + row.timestamp() : String.valueOf(part);
     }

@@ -5,14 +5,18 @@ import static dev.millrace.verification.differential.Transcript.show;
 import dev.millrace.streams.TopologyTestDriver;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.SessionStore;
+import dev.millrace.streams.state.VersionedKeyValueStore;
 import dev.millrace.streams.state.WindowStore;
 import dev.millrace.streams.test.TestRecord;
+import dev.millrace.verification.differential.Event;
 import dev.millrace.verification.differential.Transcript;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -20,6 +24,9 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Writes down what a driver's topics and stores hold. */
 final class Observer {
+    /** Starts the name of a suppression whose changelog is not compared. */
+    static final String UNSEEN = "unseen-suppress-";
+
     /** The stores of operators, whose types are no part of the API. Their changelogs show what they hold. */
     private static final Pattern OPAQUE = Pattern.compile("(?i).*(suppress|-Buffer|shared|subscription).*");
 
@@ -30,6 +37,7 @@ final class Observer {
     private final Transcript transcript;
     private final boolean cache;
     private final Map<String, Map<String, String>> compacted = new HashMap<>();
+    private final Map<String, Long> newestVersions = new HashMap<>();
 
     Observer(TopologyTestDriver driver, Transcript transcript, boolean cache) {
         this.cache = cache;
@@ -45,7 +53,7 @@ final class Observer {
             if (!topic.endsWith("-changelog")) {
                 records.forEach(
                         record -> transcript.add("topic " + topic, show(record.key()) + " " + rest(record, true)));
-            } else if (!records.isEmpty()) {
+            } else if (!records.isEmpty() && !topic.contains(UNSEEN)) {
                 compact(topic, records);
             }
         }
@@ -61,11 +69,23 @@ final class Observer {
         });
     }
 
+    @SuppressWarnings("unchecked") // Every program's keys are strings.
     private List<String> entriesOf(StateStore store) {
         if (store instanceof KeyValueStore<?, ?> values) {
             return Entries.inOrder(values.all());
         }
-        return showsExpired(store) ? List.of() : Entries.sorted(((WindowStore<?, ?>) store).all());
+        if (store instanceof WindowStore<?, ?> windows) {
+            return showsExpired(store) ? List.of() : Entries.sorted(windows.all());
+        }
+        if (store instanceof SessionStore<?, ?> sessions) {
+            return showsExpired(store) ? List.of() : Entries.sorted(sessions.fetch(null, null));
+        }
+        VersionedKeyValueStore<String, ?> versions = (VersionedKeyValueStore<String, ?>) store;
+        return Event.KEYS.stream()
+                .map(versions::get)
+                .filter(Objects::nonNull)
+                .map(row -> row.value() + " at " + row.timestamp())
+                .toList();
     }
 
     /**
@@ -83,6 +103,7 @@ final class Observer {
                 int sequence = key.limit() - Integer.BYTES;
                 if ((key.getInt(sequence) != 0 || !showsExpired(store))
                         && !isKept(windows, key.getLong(sequence - Long.BYTES))) {
+                    rows.remove(show(record.key()));
                     continue;
                 }
                 if (key.getInt(sequence) != 0) {
@@ -94,8 +115,12 @@ final class Observer {
                     continue;
                 }
             }
-
-            last.put(show(record.key()), record);
+            if (!(store instanceof VersionedKeyValueStore<?, ?>)) {
+                last.put(show(record.key()), record);
+            } else if (record.timestamp()
+                    >= newestVersions.merge(topic, record.timestamp(), Math::max) - Scene.SHORTEST_HISTORY_MS) {
+                transcript.add("topic " + topic, show(record.key()) + " " + rest(record, true));
+            }
         }
         last.forEach((key, record) -> {
             String row = rest(

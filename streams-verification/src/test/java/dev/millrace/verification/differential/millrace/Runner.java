@@ -17,13 +17,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Runs a trial on the test driver, and writes down what can be seen. */
 public final class Runner {
     private static final List<String> INPUTS = List.of("a", "b", "c", "table", "global", "p-1", "p-2");
+    private static final Pattern STORES = Pattern.compile("(?<=stores: )\\[(.*)]");
     private static final int EVENTS_BETWEEN_DUMPS = 20;
     private static final int EVENTS_BETWEEN_RESTARTS = 7;
 
@@ -38,7 +41,7 @@ public final class Runner {
             Scene scene = new Scene(trial, transcript, own.resolve("printed"));
             Catalog.program(trial.program()).accept(scene);
             Topology topology = scene.build(settings);
-            topology.describe().toString().lines().forEach(line -> transcript.add("describe", line));
+            topology.describe().toString().lines().forEach(line -> transcript.add("describe", withSortedStores(line)));
             try (TopologyTestDriver driver = new TopologyTestDriver(topology, settings, Instant.ofEpochMilli(1_000))) {
                 play(driver, trial, Event.script(trial, inputsOf(topology.describe())), transcript, restart);
             }
@@ -51,6 +54,12 @@ public final class Runner {
             transcript.fail(e);
         }
         return transcript;
+    }
+
+    /** The order of a node's stores is that of a hash set. */
+    private static String withSortedStores(String line) {
+        return STORES.matcher(line)
+                .replaceAll(found -> new TreeSet<>(List.of(found.group(1).split(", "))).toString());
     }
 
     private static Properties settings(Trial trial, Path directory) {

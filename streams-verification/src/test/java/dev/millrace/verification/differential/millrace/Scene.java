@@ -3,6 +3,7 @@ package dev.millrace.verification.differential.millrace;
 import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.Topology;
 import dev.millrace.streams.kstream.Consumed;
+import dev.millrace.streams.kstream.GlobalKTable;
 import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
@@ -11,6 +12,7 @@ import dev.millrace.streams.kstream.Named;
 import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.SessionStore;
 import dev.millrace.streams.state.Stores;
 import dev.millrace.streams.state.WindowStore;
 import dev.millrace.verification.differential.Marked;
@@ -38,7 +40,7 @@ final class Scene {
     private final SplittableRandom random;
     private Topology topology;
     private KTable<String, String> table;
-
+    private GlobalKTable<String, String> global;
     private int names;
 
     Scene(Trial trial, Transcript transcript, Path printed) {
@@ -61,6 +63,10 @@ final class Scene {
     /** Whether to spell out the next name or serde. */
     boolean explicit() {
         return trial.style() == Style.MIXED ? random.nextBoolean() : trial.style() == Style.EXPLICIT;
+    }
+
+    boolean optimized() {
+        return !trial.optimization().equals("none");
     }
 
     int below(int bound) {
@@ -116,9 +122,24 @@ final class Scene {
         return table;
     }
 
+    /** Returns the global table of the topic "global", the same each time. */
+    GlobalKTable<String, String> global() {
+        if (global == null) {
+            global = explicit()
+                    ? builder.globalTable("global", consumed(), Materialized.as(name()))
+                    : builder.globalTable("global");
+        }
+        return global;
+    }
+
     /** Whether to turn the next changelog off, which a run with restarts cannot afford. */
     boolean unlogged() {
         return oneIn(6) && !trial.restarts();
+    }
+
+    /** What to add to a retention where a read may reach past it, since Kafka Streams' cache knows of no retention. */
+    long cacheLifeMs() {
+        return trial.cache() ? Duration.ofDays(1).toMillis() : 0;
     }
 
     void out(KStream<String, String> stream) {
@@ -154,7 +175,7 @@ final class Scene {
         Duration retention = size.plusMillis(graceMs + 30L * below(3));
         if (!oneIn(3)) {
             Materialized<String, V, WindowStore<Bytes, byte[]>> store = plainStore();
-            return options(oneIn(2) ? store.withRetention(retention) : store, values);
+            return options(oneIn(2) || graceMs > 1_000 ? store.withRetention(retention) : store, values);
         }
         return options(
                 Materialized.as(
@@ -162,6 +183,28 @@ final class Scene {
                                 ? Stores.persistentTimestampedWindowStore(name(), retention, size, false)
                                 : Stores.inMemoryWindowStore(name(), retention, size, false)),
                 values);
+    }
+
+    /** Keeps a little longer than it must, since Kafka Streams overlooks the oldest session that a record may extend. */
+    <V> Materialized<String, V, SessionStore<Bytes, byte[]>> sessionStore(Serde<V> values, long leastRetentionMs) {
+        Duration retention = Duration.ofMillis(leastRetentionMs + 1 + 30L * below(3) + cacheLifeMs());
+        if (!oneIn(3)) {
+            Materialized<String, V, SessionStore<Bytes, byte[]>> store = plainStore();
+            return options(store.withRetention(retention), values);
+        }
+        return options(
+                Materialized.as(
+                        trial.persistent()
+                                ? Stores.persistentSessionStore(name(), retention)
+                                : Stores.inMemorySessionStore(name(), retention)),
+                values);
+    }
+
+    Materialized<String, String, KeyValueStore<Bytes, byte[]>> versionedStore() {
+        return options(
+                Materialized.as(Stores.persistentVersionedKeyValueStore(
+                        name(), Duration.ofMillis(anyOf(List.of(SHORTEST_HISTORY_MS, 60))))),
+                serde());
     }
 
     private <V, S extends StateStore> Materialized<String, V, S> plainStore() {

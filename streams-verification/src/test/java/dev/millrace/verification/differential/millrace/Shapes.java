@@ -15,6 +15,7 @@ import static dev.millrace.verification.differential.millrace.Stateless.MOST;
 import static dev.millrace.verification.differential.millrace.Stateless.VALUE;
 import static dev.millrace.verification.differential.millrace.Stateless.selectKey;
 
+import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Printed;
@@ -90,6 +91,10 @@ final class Shapes {
         });
 
         add.accept("source table", s -> s.out(toStream(s, s.table())));
+        add.accept(
+                "mirrored table",
+                s -> s.out(leftJoin(
+                        s, s.stream("a"), s.builder.table("table", Consumed.with(Serdes.String(), Serdes.String())))));
         add.accept("source table views", s -> s.out(toStream(s, Stateful.filter(s, Stateful.mapValues(s, s.table())))));
         add.accept("source table, joined and streamed", s -> {
             s.out(toStream(s, Stateful.filter(s, s.table())));

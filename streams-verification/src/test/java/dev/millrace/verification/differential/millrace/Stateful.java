@@ -35,6 +35,9 @@ final class Stateful {
     };
 
     static final Initializer<String> EMPTY = () -> "^";
+    /** For tables whose old values are used. Without its cache, Kafka Streams sends any other as a new row's old value. */
+    static final Initializer<String> NOTHING = () -> null;
+
     static final Aggregator<String, String, String> AGGREGATOR = (key, value, sum) -> REDUCER.apply(sum, key + value);
     static final ValueJoiner<String, String, String> JOINER =
             (left, right) -> dice(12, left, right) == 0 ? null : left + "+" + right;

@@ -1,0 +1,96 @@
+package dev.millrace.streams.internal.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.streams.internal.core.Change;
+import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.SessionWindow;
+import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.state.TimedTable;
+import dev.millrace.streams.kstream.Windowed;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A windowed aggregation's clock, which is the highest timestamp that has reached it, and its final results. Both
+ * outlive a restart, so a closed window stays closed and is emitted once.
+ */
+final class Closing<K, A> {
+    private final Mark time;
+    private final long waitMs;
+    private final long sizeMs;
+
+    /** Sessions that end together, which come by key but are emitted by start. */
+    private final List<Result<K, A>> tied = new ArrayList<>();
+
+    private final @Nullable Finals<K, A> finals;
+
+    /** The mark has the name and meaning that Kafka Streams gives it: the close time at the last emission. */
+    private record Finals<K, A>(TimedTable<K, A> table, Mark closeTime, Step<Windowed<K>, Change<A>> next) {}
+
+    private record Result<K, A>(Windowed<K> key, A value, long timestamp) {}
+
+    /**
+     * Opens the clock.
+     *
+     * @param waitMs for how long after its end a window accepts records
+     * @param sizeMs from the time by which the store lists a window to the first close time at which it is final
+     */
+    Closing(
+            OperatorContext<Windowed<K>, Change<A>> context,
+            TableOptions options,
+            TimedTable<K, A> table,
+            long waitMs,
+            long sizeMs) {
+        this.time = context.mark(context.nodeName() + "/time");
+        this.waitMs = waitMs;
+        this.sizeMs = sizeMs;
+
+        this.finals = options.emitsOnClose
+                ? new Finals<>(table, context.mark(requireNonNull(options.store)), context.downstream())
+                : null;
+    }
+
+    /** Moves the clock up to the timestamp, and gives the close time, which is the clock less the wait. */
+    long advance(long timestamp) {
+        if (timestamp > time.value) {
+            time.value = timestamp;
+        }
+        return time.value - waitMs;
+    }
+
+    /** Emits the windows that have closed since the last call, if the table emits that way. */
+    void emit(Headers headers) {
+        long closeTime = time.value - waitMs;
+        if (finals != null && closeTime > finals.closeTime.value && closeTime >= sizeMs) {
+            long last = finals.closeTime.value;
+            finals.closeTime.value = closeTime;
+            finals.table.close(
+                    Math.max(-1, last - sizeMs), closeTime - sizeMs, headers, (key, value, timestamp, same) -> {
+                        if (!tied.isEmpty()
+                                && tied.get(0).key.window().end()
+                                        != key.window().end()) {
+                            flush(finals.next, headers);
+                        }
+                        tied.add(new Result<>(key, value, timestamp));
+                        if (!(key.window() instanceof SessionWindow)) {
+                            flush(finals.next, headers);
+                        }
+                    });
+            flush(finals.next, headers);
+        }
+    }
+
+    private void flush(Step<Windowed<K>, Change<A>> next, Headers headers) {
+        tied.sort(Comparator.comparingLong(result -> result.key.window().start()));
+        try {
+            tied.forEach(
+                    result -> next.accept(result.key, new Change<>(result.value, null), result.timestamp, headers));
+        } finally {
+            tied.clear();
+        }
+    }
+}
