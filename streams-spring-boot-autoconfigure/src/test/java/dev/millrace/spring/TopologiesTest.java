@@ -60,6 +60,17 @@ class TopologiesTest {
         }
     }
 
+    static class FieldInjected {
+        @Autowired
+        StreamsBuilder builder;
+
+        @Bean
+        Topology orders() {
+            builder.stream("orders").to("copies");
+            return builder.build();
+        }
+    }
+
     static class Crossing {
         @Bean
         KTable<String, String> customers(StreamsBuilder builder) {
@@ -141,6 +152,21 @@ class TopologiesTest {
         with(Crossing.class)
                 .run(context ->
                         assertThat(Contexts.report(context)).contains("StreamsBuilder", "TopologiesTest.java:"));
+    }
+
+    @Test
+    void aBeanOfKafkasOwnTypeNamesTheImportToChange() {
+        Contexts.runner(state)
+                .withBean("orders", org.apache.kafka.streams.Topology.class)
+                .run(context -> assertThat(Contexts.report(context)).contains("[orders]", "to dev.millrace.streams"));
+    }
+
+    @Test
+    void aBeanThatBuildsTheSharedBuilderRunsItUnderItsOwnName() {
+        with(FieldInjected.class)
+                .run(context -> assertThat(
+                                context.getBean(StreamsInstances.class).all())
+                        .containsOnlyKeys("orders"));
     }
 
     @Test

@@ -41,7 +41,8 @@ function drawStep({ step, x, y }) {
   const name = step.name.replace(/^K(?:STREAM|TABLE)-(.+)-\d{10}$/, (all, operation) => operation.toLowerCase());
   const uses = step.uses.join(", ");
   const isTopic = step.kind !== "processor";
-  const lines = isTopic ? [uses || "topic by record", step.kind] : uses ? [name, uses] : [name];
+  const internal = /^(.+)-(repartition(?:-filter)?)$/.exec(isTopic ? uses : name);
+  const lines = internal?.slice(1) ?? (isTopic ? [uses || "topic by record", step.kind] : uses ? [name, uses] : [name]);
   return svg("g", { class: isTopic || !uses ? step.kind : "stateful" },
     svg("title", {}, `${step.name}\n${uses}`),
     svg("rect", { x, y, width: BOX.width, height: BOX.height, rx: isTopic ? 18 : 5 }),
