@@ -158,6 +158,9 @@ final class Contents {
             tier.restore(new Cell(ONLY_SEGMENT, key), value, timestamp);
             if (recency != null) {
                 recency.written(key, value != null);
+                // A commit logs its evictions after its puts, so up to twice the limit the log itself says who goes.
+                byte[] surplus = recency.surplus(2);
+                if (surplus != null) { tier.restore(new Cell(ONLY_SEGMENT, surplus), null, timestamp); }
             }
         } else if ((value != null || !timeline.retainsDuplicates()) && timeline.readmit(key)) {
             tier.restore(timeline.cellOf(key), value, timestamp);
@@ -166,7 +169,7 @@ final class Contents {
 
     /** Deletes the keys beyond the store's limit, if it has one. */
     void evictSurplus() {
-        for (byte[] key; recency != null && (key = recency.surplus()) != null; ) {
+        for (byte[] key; recency != null && (key = recency.surplus(1)) != null; ) {
             tier.write(
                     new Cell(ONLY_SEGMENT, key), null, host.inFlight().timestamp, host.inFlight(), InFlight.NO_HEADERS);
         }

@@ -133,6 +133,7 @@ final class Ledger extends Keeper {
         committedInput.forEach((input, next) -> contents.progress.reach(next > 0 ? input : null, next - 1));
         contents.settle();
         loggedTime = contents.timeline == null ? -1 : contents.timeline.time();
+        contents.evictSurplus();
     }
 
     void log() {

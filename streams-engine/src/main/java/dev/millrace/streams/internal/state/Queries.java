@@ -1,9 +1,13 @@
 package dev.millrace.streams.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.kstream.Windowed;
+import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.api.ReadOnlyRecord;
 import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.query.KeyQuery;
@@ -29,16 +33,17 @@ import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.ReadOnlyRecordIterator;
 import dev.millrace.streams.state.SessionStore;
+import dev.millrace.streams.state.TimestampedBytesStore;
 import dev.millrace.streams.state.ValueTimestampHeaders;
 import dev.millrace.streams.state.VersionedRecord;
 import dev.millrace.streams.state.VersionedRecordIterator;
 import dev.millrace.streams.state.WindowStore;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the typed queries on the built-in views. What they do not know goes to the user's store beneath, if any. */
@@ -79,8 +84,8 @@ final class Queries {
             answer = ofWindows(store, query);
         } else if (store instanceof SessionView) {
             answer = ofSessions(store, query);
-        } else if (store instanceof VersionedView<?, ?> versioned && guest == null) {
-            answer = ofVersions((VersionedView<Object, Object>) versioned, query);
+        } else if (query instanceof VersionedKeyQuery || query instanceof MultiVersionedKeyQuery) {
+            return (QueryResult<R>) (guest == null ? ofVersions(store, query) : ofUsersVersions(store, guest.store(), query, config));
         }
         if (answer != UNKNOWN) {
             return QueryResult.forResult((R) answer);
@@ -118,7 +123,7 @@ final class Queries {
     }
 
     private static Object ofWindows(View<?> store, Query<?> query) {
-        WindowStore<Object, Object> windows = (WindowStore<Object, Object>) Views.timestamped(store);
+        WindowStore<Object, Object> windows = (WindowStore<Object, Object>) (keepsTimestamps(store.contents()) ? Views.timestamped(store) : Views.plain(store));
         WindowStore<Object, Object> whole = (WindowStore<Object, Object>) store;
         boolean hasHeaders = store.format == DslStoreFormat.HEADERS;
         if (query instanceof WindowKeyQuery<?, ?> one) {
@@ -154,25 +159,47 @@ final class Queries {
         return UNKNOWN;
     }
 
-    private static @Nullable Object ofVersions(VersionedView<Object, Object> store, Query<?> query) {
+    private static QueryResult<?> ofVersions(View<?> store, Query<?> query) {
+        Versions versions = requireNonNull(store.contents().versions);
         if (query instanceof VersionedKeyQuery<?, ?> one) {
             long time = millis(one.asOfTimestamp(), Long.MAX_VALUE);
-            return store.between(one.key(), time, time, 1).stream().findFirst().orElse(null);
+            List<VersionedRecord<byte[]>> valid = versions.between(store.entries(), store.keyBytes(one.key()), time, time, 1);
+            return QueryResult.forResult(valid.isEmpty() ? null : VersionedView.decode(valid.get(0), store.contents()));
         }
-        if (!(query instanceof MultiVersionedKeyQuery<?, ?> many)) {
-            return UNKNOWN;
-        }
+        MultiVersionedKeyQuery<?, ?> many = (MultiVersionedKeyQuery<?, ?>) query;
         long from = millis(many.fromTime(), Long.MIN_VALUE);
         long to = millis(many.toTime(), Long.MAX_VALUE);
         if (from > to) {
             throw new IllegalArgumentException("The query's fromTime is after its toTime. Swap them.");
         }
-        List<VersionedRecord<Object>> versions =
-                new ArrayList<>(store.between(many.key(), from, to, Integer.MAX_VALUE));
+        List<VersionedRecord<byte[]>> found = versions.between(store.entries(), store.keyBytes(many.key()), from, to, Integer.MAX_VALUE);
         if (many.resultOrder() != ResultOrder.ASCENDING) {
-            Collections.reverse(versions);
+            Collections.reverse(found);
         }
-        return new VersionRows(versions.iterator());
+        return QueryResult.forResult(new VersionRows(found.iterator(), store.contents(), () -> {}));
+    }
+
+    /** A store of bytes has no other way to list versions, so it is asked the same in bytes. */
+    private static QueryResult<?> ofUsersVersions(View<?> store, StateStore beneath, Query<?> query, QueryConfig config) {
+        if (query instanceof VersionedKeyQuery<?, ?> one) {
+            VersionedKeyQuery<Bytes, byte[]> raw = VersionedKeyQuery.withKey(Bytes.wrap(store.keyBytes(one.key())));
+            QueryResult<VersionedRecord<byte[]>> result = beneath.query(one.asOfTimestamp().map(raw::asOf).orElse(raw), PositionBound.unbounded(), config);
+            return result.isFailure() ? result : QueryResult.forResult(VersionedView.decode(result.getResult(), store.contents()));
+        }
+        MultiVersionedKeyQuery<?, ?> many = (MultiVersionedKeyQuery<?, ?>) query;
+        MultiVersionedKeyQuery<Bytes, byte[]> raw = MultiVersionedKeyQuery.<Bytes, byte[]>withKey(Bytes.wrap(store.keyBytes(many.key())))
+                .fromTime(many.fromTime().orElse(null)).toTime(many.toTime().orElse(null));
+        QueryResult<VersionedRecordIterator<byte[]>> result = beneath.query(
+                many.resultOrder() == ResultOrder.ASCENDING ? raw.withAscendingTimestamps() : raw.withDescendingTimestamps(), PositionBound.unbounded(), config);
+        VersionedRecordIterator<byte[]> rows = result.isFailure() ? null : result.getResult();
+        return rows == null ? result : QueryResult.forResult(new VersionRows(rows, store.contents(), rows::close));
+    }
+
+    /** In Kafka Streams this decides whether a query of windows gives values or pairs, so callers depend on it. */
+    private static boolean keepsTimestamps(Contents contents) {
+        return contents.guest == null
+                ? contents.storage.keeps() != DslStoreFormat.PLAIN
+                : !contents.guest.store().persistent() || contents.guest.store() instanceof TimestampedBytesStore;
     }
 
     private static KeyValueIterator<Object, Object> range(
@@ -217,20 +244,14 @@ final class Queries {
         }
     }
 
-    private record VersionRows(Iterator<VersionedRecord<Object>> rows) implements VersionedRecordIterator<Object> {
+    private record VersionRows(Iterator<VersionedRecord<byte[]>> rows, Contents contents, Runnable onClose) implements VersionedRecordIterator<Object> {
         @Override
-        public boolean hasNext() {
-            return rows.hasNext();
-        }
+        public boolean hasNext() { return rows.hasNext(); }
 
         @Override
-        public VersionedRecord<Object> next() {
-            return rows.next();
-        }
+        public VersionedRecord<Object> next() { return Nulls.allow(VersionedView.decode(rows.next(), contents)); }
 
         @Override
-        public void close() {
-            // The versions are copies, so nothing is held.
-        }
+        public void close() { onClose.run(); }
     }
 }

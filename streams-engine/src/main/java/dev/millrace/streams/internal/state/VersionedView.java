@@ -9,7 +9,6 @@ import dev.millrace.streams.state.VersionedBytesStore;
 import dev.millrace.streams.state.VersionedKeyValueStore;
 import dev.millrace.streams.state.VersionedRecord;
 import java.util.List;
-import java.util.Objects;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +35,10 @@ final class VersionedView<K, V> extends View<V> implements VersionedKeyValueStor
         return get(key, Long.MAX_VALUE);
     }
 
-    /** As in Kafka Streams, only a query tells until when a version was valid. */
+    
     @Override
     public @Nullable VersionedRecord<V> get(K key, long asOfTimestamp) {
-        return decode(versions(contents()).asOf(entries(), keyBytes(key), asOfTimestamp), false);
+        return decode(versions(contents()).asOf(entries(), keyBytes(key), asOfTimestamp), contents());
     }
 
     @Override
@@ -47,23 +46,13 @@ final class VersionedView<K, V> extends View<V> implements VersionedKeyValueStor
         return isolated(level);
     }
 
-    /** The versions that were valid at some time between the two, oldest first. */
-    List<VersionedRecord<V>> between(K key, long from, long to, int limit) {
-        return versions(contents()).between(entries(), keyBytes(key), from, to, limit).stream()
-                .map(version -> decode(version, true))
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
     @SuppressWarnings("unchecked")
-    private @Nullable VersionedRecord<V> decode(Versions.@Nullable Version version, boolean withEnd) {
-        V value = version == null ? null : (V) contents().coding.value(version.value());
+    static <V> @Nullable VersionedRecord<V> decode(@Nullable VersionedRecord<byte[]> version, Contents contents) {
+        V value = version == null ? null : (V) contents.coding.value(version.value());
         if (version == null || value == null) {
             return null;
         }
-        return withEnd && version.to() != Versions.NEWEST
-                ? new VersionedRecord<>(value, version.from(), version.to())
-                : new VersionedRecord<>(value, version.from());
+        return version.validTo().map(end -> new VersionedRecord<>(value, version.timestamp(), end)).orElseGet(() -> new VersionedRecord<>(value, version.timestamp()));
     }
 
     private static Versions versions(Contents contents) {
@@ -93,8 +82,8 @@ final class VersionedView<K, V> extends View<V> implements VersionedKeyValueStor
 
         @Override
         public byte @Nullable [] get(Bytes key, long asOfTimestamp) {
-            Versions.Version valid = versions(contents()).asOf(entries(), key.get(), asOfTimestamp);
-            return valid == null ? null : Supplied.stamped(valid.value(), valid.from());
+            VersionedRecord<byte[]> valid = versions(contents()).asOf(entries(), key.get(), asOfTimestamp);
+            return valid == null ? null : Supplied.stamped(valid.value(), valid.timestamp());
         }
 
         @Override

@@ -11,6 +11,7 @@ import dev.millrace.streams.internal.tier.Tier;
 import dev.millrace.streams.internal.tier.Usage;
 import dev.millrace.streams.state.VersionedBytesStore;
 import dev.millrace.streams.state.VersionedKeyValueStore;
+import dev.millrace.streams.state.VersionedRecord;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
@@ -39,9 +40,7 @@ final class Versions {
 
     private long writtenBytes;
 
-    /** A value, and the timestamp of the version after it or {@link #NEWEST}. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Version(byte[] value, long from, long to) {}
+    
 
     private interface Writer {
         void write(Cell cell, byte @Nullable [] value, long timestamp);
@@ -79,24 +78,26 @@ final class Versions {
         insert(key, value, timestamp, tier::restore);
     }
 
-    /** The version that was valid at the time. Before the history, only the newest one can be found. */
-    @Nullable
-    Version asOf(Entries entries, byte[] key, long time) {
+    /**
+     * The version that was valid at the time. Before the history, only the newest one can be found. As in Kafka Streams,
+     * it does not say until when it was valid.
+     */
+    @Nullable VersionedRecord<byte[]> asOf(Entries entries, byte[] key, long time) {
         contents.reads++;
         if (entries instanceof Supplied supplied) {
             VersionedBytesStore store = supplied.versions();
             Stored found = supplied.toOurs(
                     key, time == Long.MAX_VALUE ? store.get(Bytes.wrap(key)) : store.get(Bytes.wrap(key), time));
-            return found == null ? null : new Version(requireNonNull(found.value()), found.timestamp(), NEWEST);
+            return found == null ? null : new VersionedRecord<>(requireNonNull(found.value()), found.timestamp());
         }
-        List<Version> valid = between(entries, key, time, time, 1);
-        return valid.isEmpty() ? null : valid.get(0);
+        List<VersionedRecord<byte[]>> valid = between(entries, key, time, time, 1);
+        return valid.isEmpty() ? null : new VersionedRecord<>(valid.get(0).value(), valid.get(0).timestamp());
     }
 
     /** Up to so many of the versions that were valid at some time between the two, oldest first. */
-    List<Version> between(Entries entries, byte[] key, long from, long to, int limit) {
+    List<VersionedRecord<byte[]>> between(Entries entries, byte[] key, long from, long to, int limit) {
         synchronized (tier) {
-            List<Version> found = new ArrayList<>(1);
+            List<VersionedRecord<byte[]>> found = new ArrayList<>(1);
             Cell newest = new Cell(Contents.ONLY_SEGMENT, key);
             entries.read(newest);
             byte[] value = newest.valueBytes();
@@ -109,7 +110,7 @@ final class Versions {
                         found);
             }
             if (value != null && newest.storedAt() <= to) {
-                found.add(new Version(value, newest.storedAt(), NEWEST));
+                found.add(new VersionedRecord<>(value, newest.storedAt()));
             }
             return found;
         }
@@ -128,7 +129,7 @@ final class Versions {
         account(-writtenBytes);
     }
 
-    private void addPast(Cursor history, long to, int limit, List<Version> found) {
+    private void addPast(Cursor history, long to, int limit, List<VersionedRecord<byte[]>> found) {
         try (history) {
             while (found.size() < limit && history.hasNext()) {
                 Stored past = history.next();
@@ -136,7 +137,7 @@ final class Versions {
                 if (start > to) {
                     return;
                 } else if (start < timeline.endOf(past.key())) {
-                    found.add(new Version(requireNonNull(past.value()), start, timeline.endOf(past.key())));
+                    found.add(new VersionedRecord<>(requireNonNull(past.value()), start, timeline.endOf(past.key())));
                 }
             }
         }
