@@ -185,26 +185,18 @@ final class Ledger extends Keeper {
             return () -> {};
         }
         Frozen frozen = tier.freeze();
-        boolean clean = !spilled;
-        byte[] note = note(clean, contents.timeline);
-        boolean needless = frozen.isEmpty() && offset == 0;
+        byte[] note = note(!spilled, contents.timeline);
+        boolean needless = frozen.isEmpty() && (offset == 0 || isOnlyCopy());
         unsavedBytes = 0;
         return () -> {
-            if (!clean) {
-                // The mark has to be durable no later than the first write that it warns of.
-                target.write(Frozen.nothing(), note, false);
-            }
+            
             if (!needless || target.exists()) {
-                target.write(frozen, note, isOnlyCopy());
+                target.write(frozen, note);
             }
         };
     }
 
-    void flush() {
-        if (shelf != null) {
-            shelf.flush();
-        }
-    }
+    
 
     private void send(Stored change, Headers recordHeaders) {
         byte[] held = change.value();

@@ -150,7 +150,7 @@ public final class TaskState {
             checkpoint();
             guests.forEach(guest -> guest.checkpoint(true));
             awaitWrites();
-            ledgers.forEach(Ledger::flush);
+            
         } finally {
             abandon();
         }
@@ -226,7 +226,7 @@ public final class TaskState {
         if (restoredSinceCheckpoint) {
             checkpointAnyway();
             awaitWrites();
-            ledgers.forEach(Ledger::flush);
+            
         }
     }
 
@@ -297,7 +297,7 @@ public final class TaskState {
         if (setter != null) {
             disk.tune(spec.name(), setter, StateSettings.all(host.config()));
         }
-        return disk.shelf(spec.name(), spec.definition().isVersioned());
+        return disk.shelf(spec.name());
     }
 
     private Stream<Keeper> keepers() {

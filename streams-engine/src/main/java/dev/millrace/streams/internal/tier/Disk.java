@@ -39,7 +39,7 @@ public final class Disk implements AutoCloseable {
 
     /** A call into RocksDB. */
     interface Call<T extends @Nullable Object> {
-        T on(RocksDB database, ColumnFamilyHandle family) throws RocksDBException;
+        T on(RocksDB database, ColumnFamilyHandle family) throws RocksDBException, IOException;
     }
 
     public Disk(Path taskDirectory, @Nullable Long budget) {
@@ -78,14 +78,7 @@ public final class Disk implements AutoCloseable {
         tuning.apply(setter, store, familyOf(store), configs);
     }
 
-    /**
-     * A store's part of the database.
-     *
-     * @param atomic whether replaying the changelog cannot mend half a checkpoint, so that each has to be one batch
-     */
-    public Shelf shelf(String store, boolean atomic) {
-        return new Shelf(this, familyOf(store), atomic);
-    }
+    public Shelf shelf(String store) { return new Shelf(this, familyOf(store)); }
 
     @Override
     public synchronized void close() {
@@ -108,6 +101,16 @@ public final class Disk implements AutoCloseable {
 
     Rocks rocks() {
         return Rocks.get(budget);
+    }
+
+    /** The caller closes them. */
+    synchronized Options optionsOf(String family) { return new Options(tuning.database(), tuning.family(family)); }
+
+    /** Where to build a file for RocksDB to adopt, one at a time. What a crash left there may be a link to a live file. */
+    String freshFile() throws IOException {
+        Path file = taskDirectory.resolve("incoming");
+        Files.deleteIfExists(file);
+        return file.toString();
     }
 
     synchronized boolean has(String family) {

@@ -8,8 +8,10 @@ import org.rocksdb.RocksDBException;
 
 /** A copy of the entries that a checkpoint saves, which another thread can sort and write while the task goes on. */
 public final class Frozen {
-    /** Keys that agree on more than this are left in any order, which costs RocksDB only time. */
-    private static final int SORTED_KEY_BYTES = 128;
+    /** Runs of keys that are this short, or agree on this many bytes, are sorted by comparing them. */
+    private static final int FEW = 6;
+
+    private static final int DEEPEST = 128;
 
     /** Segments below this one have expired. */
     final long floor;
@@ -26,9 +28,7 @@ public final class Frozen {
         this.floor = floor;
     }
 
-    public static Frozen nothing() {
-        return new Frozen(Long.MIN_VALUE);
-    }
+    
 
     public boolean isEmpty() {
         return entries.isEmpty();
@@ -46,7 +46,7 @@ public final class Frozen {
         }
     }
 
-    /** Visits the entries in key order, in which RocksDB takes them several times faster. It can be called once. */
+    /** Visits the entries in key order. It can be called once. */
     void drain(Visitor visitor) throws RocksDBException {
         for (Map.Entry<Long, LongStream.Builder> segment : entries.entrySet()) {
             long[] sorted = segment.getValue().build().toArray();
@@ -59,12 +59,21 @@ public final class Frozen {
 
     /** Sorts by four key bytes at a time, which ride in the upper half of each address. */
     private void sort(long[] items, int from, int to, int depth) {
+        if (to - from <= FEW) {
+            sortByInsertion(items, from, to);
+            return;
+        }
+        if (depth >= DEEPEST) {
+            long[] sorted = Arrays.stream(items, from, to).mapToObj(item -> (int) item).sorted(arena::compareKeys).mapToLong(Integer::longValue).toArray();
+            System.arraycopy(sorted, 0, items, from, sorted.length);
+            return;
+        }
         for (int i = from; i < to; i++) {
             int entry = (int) items[i];
             items[i] = (long) (arena.keyDigit(entry, depth) ^ Integer.MIN_VALUE) << 32 | Integer.toUnsignedLong(entry);
         }
         Arrays.sort(items, from, to);
-        for (int start = from, end; start < to && depth < SORTED_KEY_BYTES; start = end) {
+        for (int start = from, end; start < to; start = end) {
             end = start + 1;
             while (end < to && items[end] >>> 32 == items[start] >>> 32) {
                 end++;
@@ -72,6 +81,17 @@ public final class Frozen {
             if (end - start > 1) {
                 sort(items, start, end, depth + Integer.BYTES);
             }
+        }
+    }
+
+    private void sortByInsertion(long[] items, int from, int to) {
+        for (int next = from + 1; next < to; next++) {
+            long item = items[next];
+            int at = next;
+            for (; at > from && arena.compareKeys((int) items[at - 1], (int) item) > 0; at--) {
+                items[at] = items[at - 1];
+            }
+            items[at] = item;
         }
     }
 }

@@ -6,34 +6,33 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.FlushOptions;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
+import org.rocksdb.SstFileWriter;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /**
  * One store's column family. A key is the segment's id, with its sign flipped, and then the store's key; a value is the
  * timestamp and then the store's value. Two one-byte keys, which sort before all others, hold the store's notes.
- *
- * <p>RocksDB makes a family's writes durable in order, so a note that is written after some data vouches for it.
  */
 public final class Shelf {
     private static final byte[] CHECKPOINT = {0};
     private static final byte[] PENDING = {1};
-    private static final int BATCH_BYTES = 1 << 20;
+    
     private static final byte[] EMPTY = {};
 
     private final Disk disk;
     private final String name;
-    private final long batchBytes;
+    
     private long clearedBelow = Long.MIN_VALUE;
 
-    Shelf(Disk disk, String name, boolean atomic) {
-        this.batchBytes = atomic ? Long.MAX_VALUE : BATCH_BYTES;
+    Shelf(Disk disk, String name) {
         this.disk = disk;
         this.name = name;
     }
@@ -52,42 +51,29 @@ public final class Shelf {
     }
 
     /**
-     * Writes the entries and then the note, and starts to flush them.
-     *
-     * @param onlyCopy whether the store has no changelog, so that RocksDB's own log is needed
+     * Puts the entries and the note into force, durably and as one. They go into a sorted file that RocksDB adopts, which
+     * is several times faster than its write buffer.
      */
-    public void write(Frozen frozen, byte[] note, boolean onlyCopy) {
-        WriteOptions options = onlyCopy ? disk.rocks().logged : disk.rocks().unlogged;
+    public void write(Frozen frozen, byte[] note) {
         disk.call(name, (db, family) -> {
-            try (WriteBatch batch = new WriteBatch();
-                    FlushOptions flush =
-                            new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
-                Encoder encoder = new Encoder(frozen, family, batch);
-                frozen.drain((segment, entry) -> {
-                    if (encoder.add(segment, entry) > batchBytes) {
-                        db.write(options, batch);
-                        encoder.clear();
-                    }
-                });
-                encoder.finish(note);
-                db.write(options, batch);
-                db.flush(flush, family);
-                return batch;
+            String file = disk.freshFile();
+            try (EnvOptions files = new EnvOptions();
+                    Options options = disk.optionsOf(name);
+                    SstFileWriter writer = new SstFileWriter(files, options);
+                    IngestExternalFileOptions adoption = new IngestExternalFileOptions().setMoveFiles(true).setWriteGlobalSeqno(false)) {
+                writer.open(file);
+                writer.put(CHECKPOINT, note);
+                frozen.drain(new Encoder(frozen.arena, writer::put, writer::delete));
+                writer.finish();
+                db.ingestExternalFile(family, List.of(file), adoption);
             }
+            if (frozen.floor > clearedBelow) {
+                // If a crash loses this, the next checkpoint repeats it.
+                db.deleteRange(family, disk.rocks().unlogged, Range.after(PENDING), diskKey(frozen.floor, EMPTY));
+                clearedBelow = frozen.floor;
+            }
+            return file;
         });
-    }
-
-    /** Returns once everything written is in files. */
-    public void flush() {
-        if (exists()) {
-            disk.call(name, (db, family) -> {
-                try (FlushOptions flush =
-                        new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
-                    db.flush(flush, family);
-                    return flush;
-                }
-            });
-        }
     }
 
     /** Puts the entries and the note on disk, durably but not yet in force, under a label that says when they count. */
@@ -95,9 +81,8 @@ public final class Shelf {
         WriteOptions options = disk.rocks().synced;
         disk.call(name, (db, family) -> {
             try (WriteBatch batch = new WriteBatch()) {
-                Encoder encoder = new Encoder(frozen, family, batch);
-                frozen.drain(encoder::add);
-                encoder.finish(note);
+                frozen.drain(new Encoder(frozen.arena, (key, value) -> batch.put(family, key, value), key -> batch.delete(family, key)));
+                batch.put(family, CHECKPOINT, note);
                 batch.delete(family, PENDING);
                 byte[] data = batch.data();
                 db.put(
@@ -218,54 +203,39 @@ public final class Shelf {
                 ByteBuffer.wrap(value).getLong());
     }
 
-    /** Fills a batch through direct buffers, which JNI reads without a copy. */
-    private final class Encoder {
-        private final Frozen frozen;
-        private final ColumnFamilyHandle family;
-        private final WriteBatch batch;
+    private interface Put {
+        void put(ByteBuffer key, ByteBuffer value) throws RocksDBException;
+    }
+
+    private interface Delete {
+        void delete(byte[] key) throws RocksDBException;
+    }
+
+    /** Hands entries to RocksDB through direct buffers, which JNI reads without a copy. */
+    private static final class Encoder implements Frozen.Visitor {
+        private final Arena arena;
+        private final Put put;
+        private final Delete delete;
         private ByteBuffer key = ByteBuffer.allocateDirect(256);
         private ByteBuffer value = ByteBuffer.allocateDirect(1024);
-        private long bytes;
 
-        Encoder(Frozen frozen, ColumnFamilyHandle family, WriteBatch batch) {
-            this.frozen = frozen;
-            this.family = family;
-            this.batch = batch;
-        }
+        Encoder(Arena arena, Put put, Delete delete) { this.arena = arena; this.put = put; this.delete = delete; }
 
-        /** Returns the size of the batch so far. */
-        long add(long segment, int entry) throws RocksDBException {
-            Arena arena = frozen.arena;
+        @Override
+        public void visit(long segment, int entry) throws RocksDBException {
+            if (arena.valueLength(entry) < 0) {
+                delete.delete(diskKey(segment, arena.key(entry)));
+                return;
+            }
             key = emptied(key, arena.keyLength(entry)).putLong(segment ^ Long.MIN_VALUE);
             arena.putKey(entry, key);
-            if (arena.valueLength(entry) < 0) {
-                batch.delete(family, key.flip());
-            } else {
-                value = emptied(value, arena.valueLength(entry)).putLong(arena.timestamp(entry));
-                arena.putValue(entry, value);
-                batch.put(family, key.flip(), value.flip());
-            }
-            bytes += arena.size(entry);
-            return bytes;
-        }
-
-        void clear() {
-            batch.clear();
-            bytes = 0;
-        }
-
-        void finish(byte[] note) throws RocksDBException {
-            if (frozen.floor > clearedBelow) {
-                batch.deleteRange(family, Range.after(PENDING), diskKey(frozen.floor, EMPTY));
-                clearedBelow = frozen.floor;
-            }
-            batch.put(family, CHECKPOINT, note);
+            value = emptied(value, arena.valueLength(entry)).putLong(arena.timestamp(entry));
+            arena.putValue(entry, value);
+            put.put(key.flip(), value.flip());
         }
 
         private static ByteBuffer emptied(ByteBuffer buffer, int length) {
-            return buffer.capacity() >= Long.BYTES + length
-                    ? buffer.clear()
-                    : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
+            return buffer.capacity() >= Long.BYTES + length ? buffer.clear() : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
         }
     }
 }

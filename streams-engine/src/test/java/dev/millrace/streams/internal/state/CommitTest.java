@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,6 +60,17 @@ class CommitTest {
         store.all().close();
         assertThat(rig.state.writes()).isEqualTo(3);
         assertThat(rig.state.figures()).containsExactly(new StoreFigures("s", "rocksdb", 1, 3, 1, 2));
+    }
+
+    @Test
+    void savesKeysThatDifferOnlyInTheirLastBytes() {
+        rig = new Rig(directory, 1 << 30, keyValues("s")).start();
+        List<String> keys = IntStream.range(0, 40).mapToObj(i -> "ab".repeat(150) + "00".repeat(i / 2) + (i % 2 == 0 ? "" : "01")).toList();
+        keys.forEach(key -> put("s", key, "", 1));
+        rig.commit();
+        rig.state.close();
+        assertThat(Model.drain(rig.start().<KeyValueStore<String, String>>store("s").all())).isEqualTo(keys.stream().sorted().map(key -> key + "=").toList());
+        assertThat(rig.replayed).isZero();
     }
 
     @Test
