@@ -49,7 +49,7 @@
 
   <build>
     <plugins>
-      <!-- Copies the `millrace` package to `kafka`, with Kafka Streams' import prefix for ours. -->
+      <!-- Copies each `millrace` package to `kafka`, with Kafka Streams' import prefix for ours. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
@@ -62,11 +62,14 @@
             <configuration>
               <target>
                 <delete dir="${twin.directory}"/>
-                <copy todir="${twin.directory}/dev/millrace/verification/differential/kafka" preservelastmodified="true" encoding="UTF-8">
-                  <fileset dir="${project.build.testSourceDirectory}/dev/millrace/verification/differential/millrace"/>
+                <copy todir="${twin.directory}/dev/millrace/verification" preservelastmodified="true" encoding="UTF-8">
+                  <fileset dir="${project.build.testSourceDirectory}/dev/millrace/verification" includes="*/millrace/**"/>
+                  <regexpmapper from="^([^/]+)/millrace/(.*)$$" to="\1/kafka/\2" handledirsep="true"/>
                   <filterchain>
                     <replacestring from="dev.millrace.streams" to="org.apache.kafka.streams"/>
-                    <replacestring from="dev.millrace.verification.differential.millrace" to="dev.millrace.verification.differential.kafka"/>
+                    <tokenfilter>
+                      <replaceregex pattern="(dev\.millrace\.verification\.\w+)\.millrace" replace="\1.kafka" flags="g"/>
+                    </tokenfilter>
                   </filterchain>
                 </copy>
               </target>

@@ -10,6 +10,8 @@ import dev.millrace.streams.internal.runtime.Instance;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.query.StateQueryRequest;
+import dev.millrace.streams.query.StateQueryResult;
 import dev.millrace.streams.status.StreamsStatus;
 import java.time.Duration;
 import java.util.Collection;
@@ -188,6 +190,11 @@ public class KafkaStreams implements AutoCloseable {
      */
     public <T> T store(StoreQueryParameters<T> parameters) {
         return instance.store(parameters);
+    }
+
+    /** Asks the local partitions of a store. Each gives its answer and its position, or the reason why it cannot. */
+    public <R> StateQueryResult<R> query(StateQueryRequest<R> request) {
+        return instance.query(request);
     }
 
     /** The live threads and their tasks. */

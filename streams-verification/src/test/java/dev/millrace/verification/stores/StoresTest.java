@@ -8,7 +8,6 @@ import dev.millrace.verification.stores.Setup.Place;
 import dev.millrace.verification.stores.millrace.StoreRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -22,9 +21,13 @@ class StoresTest {
     @TempDir
     Path directory;
 
-    static Stream<Setup> setups() { return setups(Long.getLong("seed", 0)); }
+    static Stream<Setup> setups() {
+        return setups(Long.getLong("seed", 0));
+    }
 
-    static Stream<Setup> manySetups() { return LongStream.range(1, 8).boxed().flatMap(StoresTest::setups); }
+    static Stream<Setup> manySetups() {
+        return LongStream.range(1, 8).boxed().flatMap(StoresTest::setups);
+    }
 
     @ParameterizedTest
     @MethodSource("setups")
@@ -40,7 +43,9 @@ class StoresTest {
     @Tag("long")
     @ParameterizedTest
     @MethodSource("manySetups")
-    void agreesOnManySeeds(Setup setup) { agrees(setup); }
+    void agreesOnManySeeds(Setup setup) {
+        agrees(setup);
+    }
 
     private static Stream<Setup> setups(long seed) {
         List<Setup> setups = new ArrayList<>();
@@ -60,13 +65,16 @@ class StoresTest {
 
     /** Leaves out what cannot be built, what would repeat another setup, and formats that only a cache would keep. */
     private static boolean isDistinct(Setup setup) {
-        boolean formatsFit = setup.isPersistent() && !setup.cached() ? setup.keeps().compareTo(setup.shows()) <= 0 : setup.keeps() == setup.shows();
-        return formatsFit && switch (setup.kind()) {
-            case KEY_VALUE, WINDOW -> true;
-            case LRU -> setup.place() == Place.MEMORY && !setup.cached();
-            case DUPLICATES -> !setup.cached();
-            case SESSION -> setup.shows() != Format.TIMESTAMPED && setup.keeps() != Format.TIMESTAMPED;
-            case VERSIONED -> setup.isPersistent() && setup.shows() == Format.PLAIN && !setup.cached();
-        };
+        boolean formatsFit = (setup.isPersistent() && !setup.cached())
+                ? setup.keeps().compareTo(setup.shows()) <= 0
+                : setup.keeps() == setup.shows();
+        return formatsFit
+                && switch (setup.kind()) {
+                    case KEY_VALUE, WINDOW -> true;
+                    case LRU -> setup.place() == Place.MEMORY && !setup.cached();
+                    case DUPLICATES -> !setup.cached();
+                    case SESSION -> setup.shows() != Format.TIMESTAMPED && setup.keeps() != Format.TIMESTAMPED;
+                    case VERSIONED -> setup.isPersistent() && setup.shows() == Format.PLAIN && !setup.cached();
+                };
     }
 }

@@ -16,7 +16,6 @@ import dev.millrace.streams.errors.StreamsNotStartedException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import dev.millrace.streams.errors.TopologyException;
-import dev.millrace.streams.errors.UnknownStateStoreException;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
@@ -26,6 +25,8 @@ import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.UserSensors;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.query.StateQueryRequest;
+import dev.millrace.streams.query.StateQueryResult;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
@@ -72,6 +73,7 @@ public final class Instance {
     private final Shared shared;
     private final Thread supervisorThread;
     private final Set<String> storeNames = new TreeSet<>();
+    private final LocalQueries queries;
     private final Crew crew = new Crew(this::newThread, () -> state().isRunningOrRebalancing());
     private final List<WorkerThread> threads = crew.all();
     private final AtomicInteger failedThreads = new AtomicInteger();
@@ -114,6 +116,7 @@ public final class Instance {
         StateDirectory directory = StateDirectory.lock(config);
         this.metrics = UserSensors.registry(config, time);
         LocalStores stores = new LocalStores();
+        this.queries = new LocalQueries(stores, storeNames, config, this::state);
         this.shared = new Shared(
                 config,
                 clients,
@@ -214,21 +217,12 @@ public final class Instance {
         }
     }
 
-    public <T> T store(StoreQueryParameters<T> query) {
-        if (state() == State.CREATED) {
-            throw new StreamsNotStartedException("Call start() before asking for a store.");
-        }
-        if (!state().isRunningOrRebalancing()) {
-            throw new IllegalStateException("Cannot query a store while " + state() + ".");
-        }
-        if (!storeNames.contains(query.storeName())) {
-            throw new UnknownStateStoreException(
-                    "The topology has no store \"%s\". It has %s.".formatted(query.storeName(), storeNames));
-        }
-        return query.queryableStoreType()
-                .create(
-                        (name, type) -> shared.stores().find(name, type, query.partition(), query.staleStoresEnabled()),
-                        query.storeName());
+    public <T> T store(StoreQueryParameters<T> parameters) {
+        return queries.store(parameters);
+    }
+
+    public <R> StateQueryResult<R> query(StateQueryRequest<R> request) {
+        return queries.query(request);
     }
 
     public void setPaused(boolean paused) {

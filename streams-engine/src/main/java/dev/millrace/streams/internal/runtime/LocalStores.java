@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * "not found" for keys that exist.
  */
 final class LocalStores {
+    /** What stands for the partition of a global store, which holds all of its topic. */
+    static final int GLOBAL = -1;
+
     private final Map<String, Map<Integer, Optional<StateStore>>> stores = new ConcurrentHashMap<>();
 
     void expect(String name, int partition) {
@@ -33,6 +37,11 @@ final class LocalStores {
         partitionsOf(name).remove(partition, Optional.<StateStore>empty());
     }
 
+    /** The local partitions as they are now, in order. */
+    Map<Integer, Optional<StateStore>> snapshot(String name) {
+        return new TreeMap<>(partitionsOf(name));
+    }
+
     /**
      * The running partitions of a store.
      *
@@ -42,7 +51,7 @@ final class LocalStores {
     List<StateStore> find(String name, QueryableStoreType<?> type, @Nullable Integer only, boolean partial) {
         List<StateStore> found = new ArrayList<>();
         partitionsOf(name).forEach((partition, store) -> {
-            if (only != null && !only.equals(partition)) {
+            if (only != null && !only.equals(partition) && partition != GLOBAL) {
                 return;
             }
             if (store.isEmpty() && (!partial || only != null)) {

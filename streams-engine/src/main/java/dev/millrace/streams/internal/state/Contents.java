@@ -160,7 +160,9 @@ final class Contents {
                 recency.written(key, value != null);
                 // A commit logs its evictions after its puts, so up to twice the limit the log itself says who goes.
                 byte[] surplus = recency.surplus(2);
-                if (surplus != null) { tier.restore(new Cell(ONLY_SEGMENT, surplus), null, timestamp); }
+                if (surplus != null) {
+                    tier.restore(new Cell(ONLY_SEGMENT, surplus), null, timestamp);
+                }
             }
         } else if ((value != null || !timeline.retainsDuplicates()) && timeline.readmit(key)) {
             tier.restore(timeline.cellOf(key), value, timestamp);

@@ -27,6 +27,9 @@ final class Ledger extends Keeper {
 
     private boolean pending;
 
+    /** What the last checkpoint of this run vouched for. */
+    private long frozenOffset = Long.MIN_VALUE;
+
     /** Whether uncommitted writes have left the journal, for the changelog and the disk. */
     private boolean spilled;
 
@@ -178,25 +181,31 @@ final class Ledger extends Keeper {
         contents.forgetWrites();
     }
 
-    /** Freezes what the disk lacks, and gives the work of writing it, which any thread may do. */
-    Runnable freeze() {
+    /**
+     * Freezes what the disk lacks, and gives the work of writing it, which any thread may do.
+     *
+     * @param renew whether to write the note even if only its age has changed
+     */
+    Runnable freeze(boolean renew) {
         Shelf target = shelf;
         if (target == null || !attached) {
             return () -> {};
         }
         Frozen frozen = tier.freeze();
         byte[] note = note(!spilled, contents.timeline);
+        long vouched = spilled ? Checkpoint.UNCLEAN : offset;
+        if (frozen.isEmpty() && vouched == frozenOffset && !renew && !isOnlyCopy()) {
+            return () -> {};
+        }
+        frozenOffset = vouched;
         boolean needless = frozen.isEmpty() && (offset == 0 || isOnlyCopy());
         unsavedBytes = 0;
         return () -> {
-            
             if (!needless || target.exists()) {
                 target.write(frozen, note);
             }
         };
     }
-
-    
 
     private void send(Stored change, Headers recordHeaders) {
         byte[] held = change.value();

@@ -85,7 +85,8 @@ final class Queries {
         } else if (store instanceof SessionView) {
             answer = ofSessions(store, query);
         } else if (query instanceof VersionedKeyQuery || query instanceof MultiVersionedKeyQuery) {
-            return (QueryResult<R>) (guest == null ? ofVersions(store, query) : ofUsersVersions(store, guest.store(), query, config));
+            return (QueryResult<R>)
+                    (guest == null ? ofVersions(store, query) : ofUsersVersions(store, guest.store(), query, config));
         }
         if (answer != UNKNOWN) {
             return QueryResult.forResult((R) answer);
@@ -123,7 +124,8 @@ final class Queries {
     }
 
     private static Object ofWindows(View<?> store, Query<?> query) {
-        WindowStore<Object, Object> windows = (WindowStore<Object, Object>) (keepsTimestamps(store.contents()) ? Views.timestamped(store) : Views.plain(store));
+        WindowStore<Object, Object> windows = (WindowStore<Object, Object>)
+                (keepsTimestamps(store.contents()) ? Views.timestamped(store) : Views.plain(store));
         WindowStore<Object, Object> whole = (WindowStore<Object, Object>) store;
         boolean hasHeaders = store.format == DslStoreFormat.HEADERS;
         if (query instanceof WindowKeyQuery<?, ?> one) {
@@ -163,7 +165,8 @@ final class Queries {
         Versions versions = requireNonNull(store.contents().versions);
         if (query instanceof VersionedKeyQuery<?, ?> one) {
             long time = millis(one.asOfTimestamp(), Long.MAX_VALUE);
-            List<VersionedRecord<byte[]>> valid = versions.between(store.entries(), store.keyBytes(one.key()), time, time, 1);
+            List<VersionedRecord<byte[]>> valid =
+                    versions.between(store.entries(), store.keyBytes(one.key()), time, time, 1);
             return QueryResult.forResult(valid.isEmpty() ? null : VersionedView.decode(valid.get(0), store.contents()));
         }
         MultiVersionedKeyQuery<?, ?> many = (MultiVersionedKeyQuery<?, ?>) query;
@@ -172,7 +175,8 @@ final class Queries {
         if (from > to) {
             throw new IllegalArgumentException("The query's fromTime is after its toTime. Swap them.");
         }
-        List<VersionedRecord<byte[]>> found = versions.between(store.entries(), store.keyBytes(many.key()), from, to, Integer.MAX_VALUE);
+        List<VersionedRecord<byte[]>> found =
+                versions.between(store.entries(), store.keyBytes(many.key()), from, to, Integer.MAX_VALUE);
         if (many.resultOrder() != ResultOrder.ASCENDING) {
             Collections.reverse(found);
         }
@@ -180,17 +184,27 @@ final class Queries {
     }
 
     /** A store of bytes has no other way to list versions, so it is asked the same in bytes. */
-    private static QueryResult<?> ofUsersVersions(View<?> store, StateStore beneath, Query<?> query, QueryConfig config) {
+    private static QueryResult<?> ofUsersVersions(
+            View<?> store, StateStore beneath, Query<?> query, QueryConfig config) {
         if (query instanceof VersionedKeyQuery<?, ?> one) {
             VersionedKeyQuery<Bytes, byte[]> raw = VersionedKeyQuery.withKey(Bytes.wrap(store.keyBytes(one.key())));
-            QueryResult<VersionedRecord<byte[]>> result = beneath.query(one.asOfTimestamp().map(raw::asOf).orElse(raw), PositionBound.unbounded(), config);
-            return result.isFailure() ? result : QueryResult.forResult(VersionedView.decode(result.getResult(), store.contents()));
+            QueryResult<VersionedRecord<byte[]>> result =
+                    beneath.query(one.asOfTimestamp().map(raw::asOf).orElse(raw), PositionBound.unbounded(), config);
+            return result.isFailure()
+                    ? result
+                    : QueryResult.forResult(VersionedView.decode(result.getResult(), store.contents()));
         }
         MultiVersionedKeyQuery<?, ?> many = (MultiVersionedKeyQuery<?, ?>) query;
-        MultiVersionedKeyQuery<Bytes, byte[]> raw = MultiVersionedKeyQuery.<Bytes, byte[]>withKey(Bytes.wrap(store.keyBytes(many.key())))
-                .fromTime(many.fromTime().orElse(null)).toTime(many.toTime().orElse(null));
+        MultiVersionedKeyQuery<Bytes, byte[]> raw = MultiVersionedKeyQuery.<Bytes, byte[]>withKey(
+                        Bytes.wrap(store.keyBytes(many.key())))
+                .fromTime(many.fromTime().orElse(null))
+                .toTime(many.toTime().orElse(null));
         QueryResult<VersionedRecordIterator<byte[]>> result = beneath.query(
-                many.resultOrder() == ResultOrder.ASCENDING ? raw.withAscendingTimestamps() : raw.withDescendingTimestamps(), PositionBound.unbounded(), config);
+                many.resultOrder() == ResultOrder.ASCENDING
+                        ? raw.withAscendingTimestamps()
+                        : raw.withDescendingTimestamps(),
+                PositionBound.unbounded(),
+                config);
         VersionedRecordIterator<byte[]> rows = result.isFailure() ? null : result.getResult();
         return rows == null ? result : QueryResult.forResult(new VersionRows(rows, store.contents(), rows::close));
     }
@@ -244,14 +258,21 @@ final class Queries {
         }
     }
 
-    private record VersionRows(Iterator<VersionedRecord<byte[]>> rows, Contents contents, Runnable onClose) implements VersionedRecordIterator<Object> {
+    private record VersionRows(Iterator<VersionedRecord<byte[]>> rows, Contents contents, Runnable onClose)
+            implements VersionedRecordIterator<Object> {
         @Override
-        public boolean hasNext() { return rows.hasNext(); }
+        public boolean hasNext() {
+            return rows.hasNext();
+        }
 
         @Override
-        public VersionedRecord<Object> next() { return Nulls.allow(VersionedView.decode(rows.next(), contents)); }
+        public VersionedRecord<Object> next() {
+            return Nulls.allow(VersionedView.decode(rows.next(), contents));
+        }
 
         @Override
-        public void close() { onClose.run(); }
+        public void close() {
+            onClose.run();
+        }
     }
 }

@@ -27,7 +27,8 @@ final class Recency {
     }
 
     /** Takes out the least recently used key if there are more than so many times the limit; otherwise null. */
-    synchronized byte @Nullable [] surplus(int times) { if (keys.size() <= (long) times * limit) {
+    synchronized byte @Nullable [] surplus(int times) {
+        if (keys.size() <= (long) times * limit) {
             return null;
         }
         Bytes oldest = keys.keySet().iterator().next();

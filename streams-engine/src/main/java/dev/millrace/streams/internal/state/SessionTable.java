@@ -54,9 +54,4 @@ public final class SessionTable<K, V> extends TimedTable<K, V> {
         row.assume(oldValue);
         row.write(value, recordTimestamp, end, headers);
     }
-
-    /** The highest end that was ever written, or -1. It outlives a restart. */
-    public long newestEnd() {
-        return timeline.time();
-    }
 }

@@ -140,7 +140,7 @@ public final class TaskState {
     /** Starts a checkpoint, unless the last one holds everything. Nothing may be uncommitted. */
     public void checkpoint() {
         if (changedSinceCheckpoint) {
-            checkpointAnyway();
+            checkpointAnyway(false);
         }
     }
 
@@ -150,7 +150,7 @@ public final class TaskState {
             checkpoint();
             guests.forEach(guest -> guest.checkpoint(true));
             awaitWrites();
-            
+
         } finally {
             abandon();
         }
@@ -224,9 +224,8 @@ public final class TaskState {
     /** Makes what was restored durable, as a commit does for what was written. */
     void saveRestored() {
         if (restoredSinceCheckpoint) {
-            checkpointAnyway();
+            checkpointAnyway(false);
             awaitWrites();
-            
         }
     }
 
@@ -243,12 +242,13 @@ public final class TaskState {
         long maxAgeMs = Math.min(
                 CHECKPOINT_MS,
                 keepers().mapToLong(Keeper::tombstoneRetentionMs).min().orElse(Long.MAX_VALUE) / 4);
-        if (markedUnclean
-                || nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs)
+        boolean aged = nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs);
+        if (aged
+                || markedUnclean
                 || ledgers.stream().mapToLong(Ledger::unsavedBytes).sum() >= CHECKPOINT_BYTES) {
-            checkpointAnyway();
+            checkpointAnyway(aged);
             guests.forEach(guest -> guest.checkpoint(false));
-            checkpointedMs = nowMs;
+            checkpointedMs = aged ? nowMs : checkpointedMs;
         }
     }
 
@@ -280,7 +280,7 @@ public final class TaskState {
         changedSinceCheckpoint = true;
         for (Ledger ledger : free) {
             ledger.spill();
-            writeLater(ledger.freeze());
+            writeLater(ledger.freeze(false));
         }
         awaitWrites();
         free.forEach(ledger -> ledger.contents.tier.evict());
@@ -304,8 +304,8 @@ public final class TaskState {
         return Stream.concat(ledgers.stream(), guests.stream());
     }
 
-    private void checkpointAnyway() {
-        ledgers.forEach(ledger -> writeLater(ledger.freeze()));
+    private void checkpointAnyway(boolean renew) {
+        ledgers.forEach(ledger -> writeLater(ledger.freeze(renew)));
         changedSinceCheckpoint = false;
         restoredSinceCheckpoint = false;
         markedUnclean = false;

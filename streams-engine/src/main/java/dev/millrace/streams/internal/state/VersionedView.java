@@ -35,7 +35,6 @@ final class VersionedView<K, V> extends View<V> implements VersionedKeyValueStor
         return get(key, Long.MAX_VALUE);
     }
 
-    
     @Override
     public @Nullable VersionedRecord<V> get(K key, long asOfTimestamp) {
         return decode(versions(contents()).asOf(entries(), keyBytes(key), asOfTimestamp), contents());
@@ -52,7 +51,9 @@ final class VersionedView<K, V> extends View<V> implements VersionedKeyValueStor
         if (version == null || value == null) {
             return null;
         }
-        return version.validTo().map(end -> new VersionedRecord<>(value, version.timestamp(), end)).orElseGet(() -> new VersionedRecord<>(value, version.timestamp()));
+        return version.validTo()
+                .map(end -> new VersionedRecord<>(value, version.timestamp(), end))
+                .orElseGet(() -> new VersionedRecord<>(value, version.timestamp()));
     }
 
     private static Versions versions(Contents contents) {

@@ -40,8 +40,6 @@ final class Versions {
 
     private long writtenBytes;
 
-    
-
     private interface Writer {
         void write(Cell cell, byte @Nullable [] value, long timestamp);
     }
@@ -82,7 +80,8 @@ final class Versions {
      * The version that was valid at the time. Before the history, only the newest one can be found. As in Kafka Streams,
      * it does not say until when it was valid.
      */
-    @Nullable VersionedRecord<byte[]> asOf(Entries entries, byte[] key, long time) {
+    @Nullable
+    VersionedRecord<byte[]> asOf(Entries entries, byte[] key, long time) {
         contents.reads++;
         if (entries instanceof Supplied supplied) {
             VersionedBytesStore store = supplied.versions();
@@ -91,7 +90,9 @@ final class Versions {
             return found == null ? null : new VersionedRecord<>(requireNonNull(found.value()), found.timestamp());
         }
         List<VersionedRecord<byte[]>> valid = between(entries, key, time, time, 1);
-        return valid.isEmpty() ? null : new VersionedRecord<>(valid.get(0).value(), valid.get(0).timestamp());
+        return valid.isEmpty()
+                ? null
+                : new VersionedRecord<>(valid.get(0).value(), valid.get(0).timestamp());
     }
 
     /** Up to so many of the versions that were valid at some time between the two, oldest first. */

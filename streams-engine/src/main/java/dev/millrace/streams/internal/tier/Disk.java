@@ -78,7 +78,9 @@ public final class Disk implements AutoCloseable {
         tuning.apply(setter, store, familyOf(store), configs);
     }
 
-    public Shelf shelf(String store) { return new Shelf(this, familyOf(store)); }
+    public Shelf shelf(String store) {
+        return new Shelf(this, familyOf(store));
+    }
 
     @Override
     public synchronized void close() {
@@ -104,7 +106,9 @@ public final class Disk implements AutoCloseable {
     }
 
     /** The caller closes them. */
-    synchronized Options optionsOf(String family) { return new Options(tuning.database(), tuning.family(family)); }
+    synchronized Options optionsOf(String family) {
+        return new Options(tuning.database(), tuning.family(family));
+    }
 
     /** Where to build a file for RocksDB to adopt, one at a time. What a crash left there may be a link to a live file. */
     String freshFile() throws IOException {

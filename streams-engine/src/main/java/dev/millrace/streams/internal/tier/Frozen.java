@@ -28,8 +28,6 @@ public final class Frozen {
         this.floor = floor;
     }
 
-    
-
     public boolean isEmpty() {
         return entries.isEmpty();
     }
@@ -64,7 +62,11 @@ public final class Frozen {
             return;
         }
         if (depth >= DEEPEST) {
-            long[] sorted = Arrays.stream(items, from, to).mapToObj(item -> (int) item).sorted(arena::compareKeys).mapToLong(Integer::longValue).toArray();
+            long[] sorted = Arrays.stream(items, from, to)
+                    .mapToObj(item -> (int) item)
+                    .sorted(arena::compareKeys)
+                    .mapToLong(Integer::longValue)
+                    .toArray();
             System.arraycopy(sorted, 0, items, from, sorted.length);
             return;
         }

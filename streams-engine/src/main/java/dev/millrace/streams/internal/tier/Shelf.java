@@ -24,12 +24,12 @@ import org.rocksdb.WriteOptions;
 public final class Shelf {
     private static final byte[] CHECKPOINT = {0};
     private static final byte[] PENDING = {1};
-    
+
     private static final byte[] EMPTY = {};
 
     private final Disk disk;
     private final String name;
-    
+
     private long clearedBelow = Long.MIN_VALUE;
 
     Shelf(Disk disk, String name) {
@@ -60,7 +60,8 @@ public final class Shelf {
             try (EnvOptions files = new EnvOptions();
                     Options options = disk.optionsOf(name);
                     SstFileWriter writer = new SstFileWriter(files, options);
-                    IngestExternalFileOptions adoption = new IngestExternalFileOptions().setMoveFiles(true).setWriteGlobalSeqno(false)) {
+                    IngestExternalFileOptions adoption =
+                            new IngestExternalFileOptions().setMoveFiles(true).setWriteGlobalSeqno(false)) {
                 writer.open(file);
                 writer.put(CHECKPOINT, note);
                 frozen.drain(new Encoder(frozen.arena, writer::put, writer::delete));
@@ -81,7 +82,8 @@ public final class Shelf {
         WriteOptions options = disk.rocks().synced;
         disk.call(name, (db, family) -> {
             try (WriteBatch batch = new WriteBatch()) {
-                frozen.drain(new Encoder(frozen.arena, (key, value) -> batch.put(family, key, value), key -> batch.delete(family, key)));
+                frozen.drain(new Encoder(
+                        frozen.arena, (key, value) -> batch.put(family, key, value), key -> batch.delete(family, key)));
                 batch.put(family, CHECKPOINT, note);
                 batch.delete(family, PENDING);
                 byte[] data = batch.data();
@@ -219,7 +221,11 @@ public final class Shelf {
         private ByteBuffer key = ByteBuffer.allocateDirect(256);
         private ByteBuffer value = ByteBuffer.allocateDirect(1024);
 
-        Encoder(Arena arena, Put put, Delete delete) { this.arena = arena; this.put = put; this.delete = delete; }
+        Encoder(Arena arena, Put put, Delete delete) {
+            this.arena = arena;
+            this.put = put;
+            this.delete = delete;
+        }
 
         @Override
         public void visit(long segment, int entry) throws RocksDBException {
@@ -235,7 +241,9 @@ public final class Shelf {
         }
 
         private static ByteBuffer emptied(ByteBuffer buffer, int length) {
-            return buffer.capacity() >= Long.BYTES + length ? buffer.clear() : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
+            return buffer.capacity() >= Long.BYTES + length
+                    ? buffer.clear()
+                    : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.streams.state.internals;
 
 import dev.millrace.streams.errors.InvalidStateStoreException;
-import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.QueryableStoreType;
 import java.util.List;
 import org.apache.kafka.common.IsolationLevel;
@@ -13,7 +12,7 @@ public interface StateStoreProvider {
      *
      * @throws InvalidStateStoreException if there are none, one is restoring, or the type does not accept them
      */
-    List<StateStore> stores(String storeName, QueryableStoreType<?> queryableStoreType);
+    <T> List<T> stores(String storeName, QueryableStoreType<T> queryableStoreType);
 
     /** The level of a query that names none. */
     default IsolationLevel defaultIsolationLevel() {

@@ -65,11 +65,15 @@ class CommitTest {
     @Test
     void savesKeysThatDifferOnlyInTheirLastBytes() {
         rig = new Rig(directory, 1 << 30, keyValues("s")).start();
-        List<String> keys = IntStream.range(0, 40).mapToObj(i -> "ab".repeat(150) + "00".repeat(i / 2) + (i % 2 == 0 ? "" : "01")).toList();
+        List<String> keys = IntStream.range(0, 40)
+                .mapToObj(i -> "ab".repeat(150) + "00".repeat(i / 2) + (i % 2 == 0 ? "" : "01"))
+                .toList();
         keys.forEach(key -> put("s", key, "", 1));
         rig.commit();
         rig.state.close();
-        assertThat(Model.drain(rig.start().<KeyValueStore<String, String>>store("s").all())).isEqualTo(keys.stream().sorted().map(key -> key + "=").toList());
+        assertThat(Model.drain(
+                        rig.start().<KeyValueStore<String, String>>store("s").all()))
+                .isEqualTo(keys.stream().sorted().map(key -> key + "=").toList());
         assertThat(rig.replayed).isZero();
     }
 

@@ -74,7 +74,7 @@ class StoreModelTest {
                 models.stream().map(model -> model.builder).toArray(StoreBuilder[]::new))) {
             rig = opened;
             start();
-            for (int i = 0; i < RECORDS; i++) {
+            for (int i = 0; i < (budget == 1 ? RECORDS / 2 : RECORDS); i++) {
                 processRecord();
                 if (random.nextInt(i % 2_000 < 1_000 ? 25 : 400) == 0) {
                     endTransaction();

@@ -50,10 +50,19 @@ final class Builders {
 
     StoreBuilder<?> build() {
         StoreBuilder<?> builder = switch (setup.kind()) {
-            case KEY_VALUE, LRU -> keyValues(users(KeyValueBytesStoreSupplier.class, keyValueSupplier(), KeyValueStore.class));
-            case WINDOW, DUPLICATES -> windows(users(WindowBytesStoreSupplier.class, windowSupplier(), WindowStore.class));
+            case KEY_VALUE, LRU ->
+                keyValues(users(KeyValueBytesStoreSupplier.class, keyValueSupplier(), KeyValueStore.class));
+            case WINDOW, DUPLICATES ->
+                windows(users(WindowBytesStoreSupplier.class, windowSupplier(), WindowStore.class));
             case SESSION -> sessions(users(SessionBytesStoreSupplier.class, sessionSupplier(), SessionStore.class));
-            case VERSIONED -> Stores.versionedKeyValueStoreBuilder(users(VersionedBytesStoreSupplier.class, Stores.persistentVersionedKeyValueStore(STORE, retention), VersionedBytesStore.class), TEXT, TEXT);
+            case VERSIONED ->
+                Stores.versionedKeyValueStoreBuilder(
+                        users(
+                                VersionedBytesStoreSupplier.class,
+                                Stores.persistentVersionedKeyValueStore(STORE, retention),
+                                VersionedBytesStore.class),
+                        TEXT,
+                        TEXT);
         };
         return setup.cached() ? builder.withCachingEnabled() : builder;
     }
@@ -85,7 +94,9 @@ final class Builders {
         if (!setup.isPersistent()) {
             return Stores.inMemorySessionStore(STORE, retention);
         }
-        return keeps == Format.HEADERS ? Stores.persistentSessionStoreWithHeaders(STORE, retention) : Stores.persistentSessionStore(STORE, retention);
+        return keeps == Format.HEADERS
+                ? Stores.persistentSessionStoreWithHeaders(STORE, retention)
+                : Stores.persistentSessionStore(STORE, retention);
     }
 
     private StoreBuilder<?> keyValues(KeyValueBytesStoreSupplier supplier) {
@@ -105,7 +116,9 @@ final class Builders {
     }
 
     private StoreBuilder<?> sessions(SessionBytesStoreSupplier supplier) {
-        return setup.shows() == Format.HEADERS ? Stores.sessionStoreWithHeadersBuilder(supplier, TEXT, TEXT) : Stores.sessionStoreBuilder(supplier, TEXT, TEXT);
+        return setup.shows() == Format.HEADERS
+                ? Stores.sessionStoreWithHeadersBuilder(supplier, TEXT, TEXT)
+                : Stores.sessionStoreBuilder(supplier, TEXT, TEXT);
     }
 
     /** A supplier that neither engine can tell from a user's. Its stores carry the mark of what they keep. */
@@ -117,14 +130,21 @@ final class Builders {
         if (setup.isPersistent() && setup.keeps() != Format.PLAIN) {
             types.add(setup.keeps() == Format.HEADERS ? HeadersBytesStore.class : TimestampedBytesStore.class);
         }
-        return type.cast(proxy(List.of(type), (supplier, method, arguments) -> method.getName().equals("get") ? store(builtIn.get(), types) : call(builtIn, method, arguments)));
+        return type.cast(proxy(
+                List.of(type),
+                (supplier, method, arguments) -> method.getName().equals("get")
+                        ? store(builtIn.get(), types)
+                        : call(builtIn, method, arguments)));
     }
 
     private Object store(Object builtIn, List<Class<?>> types) {
         return proxy(types, (store, method, arguments) -> {
             Object result = call(builtIn, method, arguments);
-            boolean wrote = method.getName().equals("put") || (method.getName().equals("putIfAbsent") && result == null);
-            if (wrote && arguments[1] instanceof byte[] value) { beneath.accept(Bytes.wrap(value).toString()); }
+            boolean wrote =
+                    method.getName().equals("put") || (method.getName().equals("putIfAbsent") && result == null);
+            if (wrote && arguments[1] instanceof byte[] value) {
+                beneath.accept(Bytes.wrap(value).toString());
+            }
             return result;
         });
     }

@@ -65,7 +65,8 @@ final class Calls {
             case SESSION -> read((SessionStore<String, Object>) store, choice);
             case VERSIONED -> read((VersionedKeyValueStore<String, Object>) store, choice);
         };
-        return "%s, then read %d of %s gave %s".formatted(Answers.text(written), choice, arguments(), Answers.text(read));
+        return "%s, then read %d of %s gave %s"
+                .formatted(Answers.text(written), choice, arguments(), Answers.text(read));
     }
 
     /** Every kind of query, whether or not it fits the store. */
@@ -91,10 +92,15 @@ final class Calls {
                 VersionedKeyQuery.withKey(key).asOf(end),
                 // Kafka Streams lists versions past the history, and can miss one that ends after the span.
                 MultiVersionedKeyQuery.withKey(key).fromTime(Instant.ofEpochMilli(now - 100_000)),
-                MultiVersionedKeyQuery.withKey(key).fromTime(Instant.ofEpochMilli(now - 50_000)).toTime(Instant.ofEpochMilli(now + 1)).withAscendingTimestamps());
+                MultiVersionedKeyQuery.withKey(key)
+                        .fromTime(Instant.ofEpochMilli(now - 50_000))
+                        .toTime(Instant.ofEpochMilli(now + 1))
+                        .withAscendingTimestamps());
     }
 
-    String arguments() { return "'%s', '%s'..'%s', %d..%d".formatted(key, first, last, from, to); }
+    String arguments() {
+        return "'%s', '%s'..'%s', %d..%d".formatted(key, first, last, from, to);
+    }
 
     private void draw() {
         key = anyKey();
@@ -114,10 +120,15 @@ final class Calls {
         String call = "write %d of %s to '%s' at %d".formatted(choice, Answers.text(value), key, to);
         if (store instanceof VersionedKeyValueStore<?, ?>) {
             VersionedKeyValueStore<String, Object> versions = (VersionedKeyValueStore<String, Object>) store;
-            // After a deletion that replaces a value of the same time, Kafka Streams can take an older write for the newest.
-            return call + " gave " + (choice == 0 ? versions.delete(key, to + 1) : versions.put(key, value, value == null ? to + 1 : to));
+            // After a deletion that replaces a value of the same time, Kafka Streams can take an older write for the
+            // newest.
+            return call + " gave "
+                    + (choice == 0
+                            ? versions.delete(key, to + 1)
+                            : versions.put(key, value, value == null ? to + 1 : to));
         } else if (store instanceof SessionStore<?, ?>) {
-            // In memory Kafka Streams lists a key's sessions that share an end in reverse. No operator makes such sessions.
+            // In memory Kafka Streams lists a key's sessions that share an end in reverse. No operator makes such
+            // sessions.
             long length = 5_000 * ((setup.isPersistent() ? choice : to / 5_000) % 3);
             Windowed<String> session = new Windowed<>(key, new Session(Math.max(0, to - length), to));
             if (value == null && choice < 3) {
@@ -137,7 +148,8 @@ final class Calls {
     }
 
     /** Kafka Streams' cache shows deleted keys in reverse scans, and with headers it throws on them. */
-    private Object read(KeyValueStore<String, Object> store, int choice) { return switch (setup.cached() && setup.shows() == Format.HEADERS ? choice & ~1 : choice) {
+    private Object read(KeyValueStore<String, Object> store, int choice) {
+        return switch (setup.cached() && setup.shows() == Format.HEADERS ? choice & ~1 : choice) {
             case 0 -> store.all();
             case 1 -> store.reverseAll();
             case 2 -> store.range(first, last);
@@ -157,12 +169,14 @@ final class Calls {
             case 4 -> ofKeys(store.fetchAll(from, to));
             case 5 -> ofKeys(store.backwardFetchAll(from, to));
             case 6, 7 -> store.backwardFetch(key, from, to);
-            default -> choice < 10 || setup.kind() == Kind.DUPLICATES ? store.fetch(key, from, to) : store.fetch(key, to);
+            default ->
+                choice < 10 || setup.kind() == Kind.DUPLICATES ? store.fetch(key, from, to) : store.fetch(key, to);
         };
     }
 
     /** Kafka Streams' cache repeats or misses sessions in scans that go backward or over several keys. */
-    private Object read(SessionStore<String, Object> store, int choice) { return switch (setup.cached() && choice < 7 ? 0 : choice) {
+    private Object read(SessionStore<String, Object> store, int choice) {
+        return switch (setup.cached() && choice < 7 ? 0 : choice) {
             case 0 -> store.fetch(key);
             case 1 -> store.backwardFetch(key);
             case 2 -> ofKeys(store.fetch(first, last));
@@ -175,7 +189,9 @@ final class Calls {
         };
     }
 
-    private Object read(VersionedKeyValueStore<String, Object> store, int choice) { return choice < 3 ? store.get(key) : store.get(key, to + choice % 3 - 1); }
+    private Object read(VersionedKeyValueStore<String, Object> store, int choice) {
+        return choice < 3 ? store.get(key) : store.get(key, to + choice % 3 - 1);
+    }
 
     /** With its cache on, Kafka Streams lists the windows of several keys in no fixed order. */
     private List<String> ofKeys(Iterator<?> rows) {
@@ -192,17 +208,27 @@ final class Calls {
         } else if (setup.shows() == Format.TIMESTAMPED) {
             return ValueAndTimestamp.make(value, timestamp);
         }
-        return setup.kind() == Kind.SESSION ? AggregationWithHeaders.make(value, headers) : ValueTimestampHeaders.make(value, timestamp, headers);
+        return setup.kind() == Kind.SESSION
+                ? AggregationWithHeaders.make(value, headers)
+                : ValueTimestampHeaders.make(value, timestamp, headers);
     }
 
-    private String anyKey() { return Event.KEYS.get(random.nextInt(Event.KEYS.size())); }
+    private String anyKey() {
+        return Event.KEYS.get(random.nextInt(Event.KEYS.size()));
+    }
 
-    private long timeNear(long time) { return Math.max(0, time - random.nextInt(random.nextInt(5) == 0 ? 200_000 : 40_000)) / 5_000 * 5_000; }
+    private long timeNear(long time) {
+        return Math.max(0, time - random.nextInt(random.nextInt(5) == 0 ? 200_000 : 40_000)) / 5_000 * 5_000;
+    }
 
     private static final class Session extends Window {
-        Session(long start, long end) { super(start, end); }
+        Session(long start, long end) {
+            super(start, end);
+        }
 
         @Override
-        public boolean overlap(Window other) { return start() <= other.end() && other.start() <= end(); }
+        public boolean overlap(Window other) {
+            return start() <= other.end() && other.start() <= end();
+        }
     }
 }

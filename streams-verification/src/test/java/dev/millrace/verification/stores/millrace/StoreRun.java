@@ -57,7 +57,11 @@ public final class StoreRun {
 
     private void play(Path directory) {
         Topology topology = new Topology()
-                .addSource("source", Serdes.String().deserializer(), Serdes.String().deserializer(), "in")
+                .addSource(
+                        "source",
+                        Serdes.String().deserializer(),
+                        Serdes.String().deserializer(),
+                        "in")
                 .addProcessor("calls", Caller::new, "source")
                 .addStateStore(new Builders(setup, this::beneath).build(), "calls");
         Properties settings = new Properties();
@@ -68,10 +72,14 @@ public final class StoreRun {
             lines.add(store.name() + " is persistent: " + store.persistent());
             for (int i = 0; i < RECORDS; i++) {
                 Headers headers = new RecordHeaders().add("record", new byte[] {(byte) i});
-                driver.createInputTopic("in", new StringSerializer(), new StringSerializer()).pipeInput(new TestRecord<>("k", "v", headers, 2_000L + i));
-                driver.createOutputTopic("app-s-changelog", new ByteArrayDeserializer(), new ByteArrayDeserializer()).readRecordsToList().forEach(this::compact);
+                driver.createInputTopic("in", new StringSerializer(), new StringSerializer())
+                        .pipeInput(new TestRecord<>("k", "v", headers, 2_000L + i));
+                driver.createOutputTopic("app-s-changelog", new ByteArrayDeserializer(), new ByteArrayDeserializer())
+                        .readRecordsToList()
+                        .forEach(this::compact);
                 compacted.keySet().removeIf(this::hasExpired);
-                // Kafka Streams logs evictions only from a plain store, and its queries fail on a supplier that keeps too little.
+                // Kafka Streams logs evictions only from a plain store, and its queries fail on a supplier that keeps
+                // too little.
                 if (setup.kind() != Kind.LRU || setup.shows() == Setup.Format.PLAIN) {
                     compacted.forEach((key, rest) -> lines.add("changelog " + key + " " + rest));
                 }
@@ -91,21 +99,29 @@ public final class StoreRun {
 
     private void query(StateStore store, int offset) {
         for (Query<?> query : calls.queries()) {
-            lines.add("query %s of %s gave %s".formatted(query.getClass().getSimpleName(), calls.arguments(), answer(store, query, PositionBound.unbounded())));
+            lines.add("query %s of %s gave %s"
+                    .formatted(
+                            query.getClass().getSimpleName(),
+                            calls.arguments(),
+                            answer(store, query, PositionBound.unbounded())));
         }
         lines.add(store.getPosition().toString());
         Query<?> fitting = switch (setup.kind()) {
             case KEY_VALUE, LRU -> RangeQuery.withNoBounds();
-            case WINDOW, DUPLICATES -> WindowKeyQuery.withKeyAndWindowStartRange("a", Instant.EPOCH, Instant.ofEpochSecond(9_999));
+            case WINDOW, DUPLICATES ->
+                WindowKeyQuery.withKeyAndWindowStartRange("a", Instant.EPOCH, Instant.ofEpochSecond(9_999));
             case SESSION -> WindowRangeQuery.withKey("a");
             case VERSIONED -> VersionedKeyQuery.withKey("a");
         };
-        for (Position bound : List.of(at("in", 0, offset), at("in", 0, offset + 1), at("in", 1, 99), at("other", 0, 0))) {
+        for (Position bound :
+                List.of(at("in", 0, offset), at("in", 0, offset + 1), at("in", 1, 99), at("other", 0, 0))) {
             lines.add("bound by %s gave %s".formatted(bound, answer(store, fitting, PositionBound.at(bound))));
         }
     }
 
-    private static Position at(String topic, int partition, long offset) { return Position.emptyPosition().withComponent(topic, partition, offset); }
+    private static Position at(String topic, int partition, long offset) {
+        return Position.emptyPosition().withComponent(topic, partition, offset);
+    }
 
     private static String answer(StateStore store, Query<?> query, PositionBound bound) {
         try {
@@ -113,7 +129,8 @@ public final class StoreRun {
         } catch (UnsupportedOperationException e) {
             // This is how Kafka Streams' versioned store refuses the queries of a plain one.
             return FailureReason.UNKNOWN_QUERY_TYPE.name();
-        } catch (RuntimeException e) { return "threw " + e.getClass().getSimpleName();
+        } catch (RuntimeException e) {
+            return "threw " + e.getClass().getSimpleName();
         }
     }
 
@@ -127,7 +144,8 @@ public final class StoreRun {
             case VERSIONED -> record.timestamp();
         };
         storeTime = Math.max(storeTime, time);
-        String rest = Transcript.show(record.value()) + " at " + record.timestamp() + " " + Transcript.show(record.headers());
+        String rest =
+                Transcript.show(record.value()) + " at " + record.timestamp() + " " + Transcript.show(record.headers());
         // Rejected writes use up sequence numbers in Kafka Streams, so duplicates are told apart by their order.
         boolean duplicates = setup.kind() == Kind.DUPLICATES;
         String id = time + " " + HexFormat.of().formatHex(key, 0, key.length - (duplicates ? Integer.BYTES : 0));
@@ -138,7 +156,9 @@ public final class StoreRun {
         }
     }
 
-    private boolean hasExpired(String id) { return Long.parseLong(id.substring(0, id.indexOf(' '))) <= storeTime - setup.retentionMs(); }
+    private boolean hasExpired(String id) {
+        return Long.parseLong(id.substring(0, id.indexOf(' '))) <= storeTime - setup.retentionMs();
+    }
 
     private final class Caller extends ContextualProcessor<String, String, Void, Void> {
         @Override
