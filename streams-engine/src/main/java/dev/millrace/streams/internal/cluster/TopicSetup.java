@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
@@ -149,7 +150,8 @@ public final class TopicSetup {
     private Map<String, Integer> inputs() {
         Map<String, Node.Source> named = new HashMap<>();
         boolean hasPattern = false;
-        for (Subtopology subtopology : plan.subtopologies()) {
+        for (Subtopology subtopology : Stream.concat(plan.subtopologies().stream(), plan.globals().stream())
+                .toList()) {
             for (Node.Source source : subtopology.sources()) {
                 source.topics().forEach(topic -> named.put(topic, source));
                 hasPattern |= source.pattern() != null;

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.group.Roster;
 import dev.millrace.streams.internal.task.Hold;
+import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +14,9 @@ final class Controls {
 
     /** Null until the first round has ended. */
     volatile @Nullable Roster roster;
+
+    /** Null until they are loaded. */
+    volatile @Nullable Map<String, StateStore> globalStores;
 
     /** For the workers that have these tasks to take. */
     final Map<TaskId, Hold.Request> requests = new ConcurrentHashMap<>();

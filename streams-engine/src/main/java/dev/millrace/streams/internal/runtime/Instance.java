@@ -53,6 +53,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,8 @@ public final class Instance {
     private final List<WorkerThread> threads = crew.all();
     private final AtomicInteger failedThreads = new AtomicInteger();
     private final Whereabouts whereabouts;
+    private final boolean hasTasks;
+    private final @Nullable Globals globals;
     private final Deque<Rebalance> rebalances = new ArrayDeque<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final AtomicReference<@Nullable StateRestoreListener> restoreListener = new AtomicReference<>();
@@ -101,9 +104,10 @@ public final class Instance {
         if (plan.subtopologies().isEmpty()) {
             throw new TopologyException("The topology reads no topic. Add a source, a stream or a table.");
         }
-        plan.subtopologies()
+        Stream.concat(plan.subtopologies().stream(), plan.globals().stream())
                 .forEach(sub -> sub.stores().stream().map(StoreSpec::name).forEach(storeNames::add));
         this.planner = planner;
+        this.hasTasks = !plan.merged().nodes().isEmpty();
         this.config = config;
         String configuredId = config.getString(StreamsConfig.CLIENT_ID_CONFIG);
         this.clientId = configuredId.isEmpty() ? config.applicationId() : configuredId;
@@ -130,6 +134,10 @@ public final class Instance {
                 new Departures(stores),
                 restoreListener);
         this.whereabouts = new Whereabouts(plan, shared);
+        this.globals = plan.globals().isEmpty()
+                ? null
+                : new Globals(clientId + "-global", plan, shared, new Threads()::phaseChanged, this::globalsFailed);
+        shared.controls().globalStores = globals == null ? Map.of() : null;
         Meters meters = new Meters(metrics, "stream-metrics", Map.of("client-id", clientId));
         meters.gauge("application-id", config::applicationId);
         meters.gauge("topology-description", description);
@@ -139,7 +147,7 @@ public final class Instance {
         meters.gauge("state-native-bytes", WorkerState::nativeBytes);
         meters.gauge("state-native-budget-bytes", WorkerState::nativeBudget);
         try {
-            for (int i = 0; i < config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG); i++) {
+            for (int i = 0; hasTasks && i < config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG); i++) {
                 crew.hire();
             }
         } catch (RuntimeException e) {
@@ -178,9 +186,20 @@ public final class Instance {
                         threads.size(),
                         config.getString(StreamsConfig.PROCESSING_GUARANTEE_CONFIG));
                 supervisorThread.start();
+                if (globals != null) {
+                    globals.start();
+                }
                 threads.stream()
                         .filter(thread -> thread.getState() == Thread.State.NEW)
                         .forEach(Thread::start);
+            }
+        }
+        // Programs query global stores right after start(). One that waits for its cluster must not hang here.
+        if (globals != null && !config.getBoolean(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG)) {
+            try {
+                globals.awaitLoaded();
+            } catch (InterruptedException e) {
+                throw new InterruptException(e);
             }
         }
     }
@@ -195,6 +214,7 @@ public final class Instance {
         if (state().hasCompletedShutdown()
                 || threads.contains(caller)
                 || caller == supervisorThread
+                || caller == globals
                 || caller instanceof Closer) {
             return state().hasCompletedShutdown();
         }
@@ -234,7 +254,7 @@ public final class Instance {
     }
 
     public Optional<String> addThread() {
-        return crew.add();
+        return hasTasks ? crew.add() : Optional.empty();
     }
 
     public Optional<String> removeThread(Duration timeout) {
@@ -360,6 +380,15 @@ public final class Instance {
         return false;
     }
 
+    /** The global thread cannot be replaced. */
+    private void globalsFailed(Throwable failure) {
+        if (state().isRunningOrRebalancing()
+                && goesOnAfter(failure, () -> threads.stream().findFirst().ifPresent(WorkerThread::askAllToStop))) {
+            causeOfDeath = "The thread of the global stores failed.";
+            shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
+        }
+    }
+
     private void shutDown(State pending, State end, GroupMembershipOperation membership) {
         lifecycle.moveTo(() -> pending, () -> new Closer(() -> lifecycle.moveTo(end), membership).start());
     }
@@ -404,9 +433,15 @@ public final class Instance {
                         }
                     }
                 }
+                if (globals != null) {
+                    globals.requestStop();
+                }
                 shared.supervisor().stop();
                 shared.brokers().close();
                 supervisorThread.join(2_000);
+                if (globals != null) {
+                    globals.join(5_000);
+                }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             } finally {
@@ -422,8 +457,8 @@ public final class Instance {
         public void phaseChanged() {
             lifecycle.moveTo(
                     () -> {
-                        boolean allRun =
-                                threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
+                        boolean allRun = shared.controls().globalStores != null
+                                && threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
                         ready |= allRun;
                         if (allRun) {
                             shared.departures().allRun();

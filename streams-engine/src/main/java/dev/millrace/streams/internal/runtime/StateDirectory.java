@@ -96,13 +96,18 @@ final class StateDirectory implements AutoCloseable {
     }
 
     void deleteTasks() {
-        for (TaskId task : tasksOnDisk()) {
-            try {
-                Utils.delete(slot.resolve(task.toString()).toFile());
-            } catch (IOException e) {
-                throw new ProcessorStateException("Cannot delete the state of task %s in %s.".formatted(task, slot), e);
-            }
+        tasksOnDisk().forEach(this::emptied);
+    }
+
+    /** Deletes a task's directory, and gives its path. */
+    Path emptied(TaskId task) {
+        Path path = slot.resolve(task.toString());
+        try {
+            Utils.delete(path.toFile());
+        } catch (IOException e) {
+            throw new ProcessorStateException("Cannot delete the state of task %s in %s.".formatted(task, slot), e);
         }
+        return path;
     }
 
     /** As {@link #deleteTasks} after {@link #close}, unless another instance has taken the slot since. */

@@ -1,9 +1,11 @@
 package dev.millrace.streams.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.KeyQueryMetadata;
 import dev.millrace.streams.LagInfo;
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetadata;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
@@ -55,8 +57,9 @@ public final class Whereabouts {
             roster.tasksByHost()
                     .forEach((host, tasks) -> hosts.add(new Host(
                             hostOf(host),
-                            tasks.stream()
-                                    .flatMap(task -> subtopologyOf(task).stream())
+                            Stream.concat(
+                                            plan.globals().stream(),
+                                            tasks.stream().flatMap(task -> subtopologyOf(task).stream()))
                                     .flatMap(part -> part.stores().stream())
                                     .map(StoreSpec::name)
                                     .collect(Collectors.toUnmodifiableSet()),
@@ -78,6 +81,17 @@ public final class Whereabouts {
     /** Null for an unknown store. The partitioner is given the store's first input topic and its partition count. */
     public @Nullable KeyQueryMetadata ofKey(
             String store, BiFunction<String, Integer, Optional<Set<Integer>>> partitioner) {
+        if (plan.globals().stream()
+                .flatMap(part -> part.stores().stream())
+                .anyMatch(spec -> spec.name().equals(store))) {
+            return new KeyQueryMetadata(
+                    requireNonNullElse(
+                            HostInfo.buildFromEndpoint(
+                                    shared.config().getString(StreamsConfig.APPLICATION_SERVER_CONFIG)),
+                            HostInfo.unavailable()),
+                    Set.of(),
+                    -1);
+        }
         Subtopology owner = ownerOf(store).orElse(null);
         Roster roster = shared.controls().roster;
         int count = partitionsOf(store);

@@ -239,8 +239,12 @@ final class Worker {
     private int advance(Publisher out, Topics topics, boolean canCommit) {
         int work = 0;
         if (!tasks.allRun()) {
-            Surroundings surroundings =
-                    new Surroundings(shared.config(), new UserSensors(shared.registry()), state, out);
+            Surroundings surroundings = new Surroundings(
+                    shared.config(),
+                    new UserSensors(shared.registry()),
+                    state,
+                    out,
+                    Objects.requireNonNull(shared.controls().globalStores));
             work += tasks.launch(surroundings, topics, Duration.ofMillis(working ? 0 : LAUNCH_WAIT_MS));
         }
         if (!shared.controls().paused && (canCommit || !state.isExhausted())) {

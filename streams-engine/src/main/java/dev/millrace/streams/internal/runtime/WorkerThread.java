@@ -216,7 +216,7 @@ final class WorkerThread extends Thread {
     private void step() {
         lastStepMs = time.milliseconds();
         Topics topics = shared.supervisor().topics();
-        if (topics == null) {
+        if (topics == null || shared.controls().globalStores == null) {
             pause(20);
             return;
         }

@@ -39,6 +39,7 @@ public final class InputQueue {
     private final ArrayDeque<List<ConsumerRecord<byte[], byte[]>>> waiting = new ArrayDeque<>();
     private List<ConsumerRecord<byte[], byte[]>> batch = List.of();
     private int index;
+    private long taken;
     private OffsetAndMetadata afterLastBatch;
     private long committedOffset;
     private long partitionTime;
@@ -102,6 +103,11 @@ public final class InputQueue {
     /** The offset of the first record that has not been processed. */
     public long nextOffset() {
         return advance() ? batch.get(index).offset() : afterLastBatch.offset();
+    }
+
+    /** How many records have gone through the topology. */
+    public long taken() {
+        return taken;
     }
 
     /** The offset after the last poll. */
@@ -169,6 +175,7 @@ public final class InputQueue {
         downstream.accept(Nulls.allow(record.key()), Nulls.allow(record.value()), record.timestamp(), record.headers());
         partitionTime = Math.max(partitionTime, record.timestamp());
         index++;
+        taken++;
     }
 
     /** Steps past the next record without processing it, and makes it the one in hand. */

@@ -1,0 +1,86 @@
+package dev.millrace.streams;
+
+import static dev.millrace.streams.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.streams.kstream.GlobalKTable;
+import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.state.QueryableStoreTypes;
+import dev.millrace.streams.state.ReadOnlyKeyValueStore;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+
+/** The tables that are filled from a user's topic rather than from a changelog. */
+class TablesOnBrokerTest extends OnBroker {
+    @Test
+    void aGlobalTableIsLoadedFromAllPartitionsBeforeAnyTaskRuns() {
+        String names = namesTopic(3);
+        IntStream.range(0, 30).forEach(i -> cluster.send(new ProducerRecord<>(names, "key" + i, "1")));
+        cluster.sendKeys(30);
+        StreamsBuilder builder = new StreamsBuilder();
+        GlobalKTable<String, String> table = builder.globalTable(names, Materialized.as("names"));
+        builder.<String, String>stream(cluster.in)
+                .join(table, (key, value) -> key, (value, name) -> name)
+                .to(cluster.out);
+        KafkaStreams streams = cluster.start(builder.build());
+        assertThat(names(streams).get("key29")).isEqualTo("1");
+        cluster.expectCounts(30, 1);
+
+        cluster.send(new ProducerRecord<>(names, "key29", null));
+        eventually(() -> assertThat(names(streams).get("key29")).isNull());
+    }
+
+    @Test
+    void aTopologyOfOnlyAGlobalTableRunsWithoutWorkers() {
+        String names = namesTopic(1);
+        cluster.send(new ProducerRecord<>(names, "key", "value"));
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.globalTable(names, Materialized.as("names"));
+        KafkaStreams streams = cluster.running(builder.build());
+        assertThat(names(streams).get("key")).isEqualTo("value");
+        assertThat(streams.metadataForLocalThreads()).isEmpty();
+    }
+
+    @Test
+    void aMissingGlobalTopicIsNamed() {
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.globalTable("no-such-global");
+        assertThat(cluster.failureOf(builder.build())).hasMessageContaining("no-such-global");
+    }
+
+    @Test
+    void aTableIsRestoredFromItsSourceUpToTheCommittedOffset() throws Exception {
+        cluster.settings.put("topology.optimization", "all");
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>table(cluster.in, Materialized.as("names"))
+                .toStream()
+                .to(cluster.out);
+        Topology topology = builder.build(cluster.settings);
+        cluster.send(new ProducerRecord<>(cluster.in, 0, "early", "1"));
+        KafkaStreams first = cluster.running(topology);
+        cluster.expectValues("1");
+        first.close();
+        first.cleanUp();
+
+        cluster.send(new ProducerRecord<>(cluster.in, 0, "late", "1"));
+        KafkaStreams second = cluster.create(topology);
+        second.pause();
+        second.start();
+        cluster.awaitState(second, KafkaStreams.State.RUNNING);
+        assertThat(names(second).get("early")).isEqualTo("1");
+        assertThat(names(second).get("late")).isNull();
+        second.resume();
+        cluster.expectValues("1", "1");
+        assertThat(Cluster.ADMIN.listTopics().names().get()).doesNotContain(cluster.id + "-names-changelog");
+    }
+
+    private String namesTopic(int partitions) {
+        Cluster.BROKER.createTopic(cluster.in + "-names", partitions);
+        return cluster.in + "-names";
+    }
+
+    private static ReadOnlyKeyValueStore<String, String> names(KafkaStreams streams) {
+        return streams.store(StoreQueryParameters.fromNameAndType("names", QueryableStoreTypes.keyValueStore()));
+    }
+}
