@@ -49,8 +49,10 @@ final class Cluster implements AutoCloseable {
     void create(String topic) {
         NewTopic settings = new NewTopic(topic, PARTITIONS, (short) 1).configs(Map.of("retention.ms", "-1"));
         join(admin.createTopics(List.of(settings)).all());
-// Asking for the offsets of a topic that the broker has not heard of yet makes the client log an error.
-while (!topics().contains(topic)) { LockSupport.parkNanos(Duration.ofMillis(10).toNanos()); }
+        // Asking for the offsets of a topic that the broker has not heard of yet makes the client log an error.
+        while (!topics().contains(topic)) {
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+        }
         endOffsets(topic);
     }
 

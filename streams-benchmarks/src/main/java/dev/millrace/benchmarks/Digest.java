@@ -23,10 +23,11 @@ record Digest(long results, long hash) {
         return new Digest(sums[0], sums[1]);
     }
 
-    /** Digests the last record of each key. */
+    /** Digests the last record of each key that was not deleted. */
     static Digest ofTable(Source source) {
         Map<ByteBuffer, Long> last = new HashMap<>();
-        source.accept(record -> last.put(ByteBuffer.wrap(record.key()), hashOf(record)));
+        source.accept(record -> last.compute(
+                ByteBuffer.wrap(record.key()), (key, earlier) -> record.value() == null ? null : hashOf(record)));
         return new Digest(
                 last.size(), last.values().stream().mapToLong(Long::longValue).sum());
     }

@@ -18,6 +18,10 @@ record Input(Distribution distribution, int keys, int records) {
         /** The key of rank r has weight 1/r. */
         ZIPF,
         UNIFORM,
+        /** A new key in each record. */
+        DISTINCT,
+        /** The same, of which every third is a key of {@link #DISTINCT} at the same time. */
+        EVERY_THIRD,
         /** Each key once, and earlier than any stream's first record. */
         TABLE
     }
@@ -34,8 +38,24 @@ record Input(Distribution distribution, int keys, int records) {
         return new Input(Distribution.TABLE, rows, rows);
     }
 
-    /** Uniform inputs and tables keep their records to a key; a Zipf input keeps its keys. */
+    static Input distinct(int records) {
+        return new Input(Distribution.DISTINCT, records, records);
+    }
+
+    static Input everyThird(int records) {
+        return new Input(Distribution.EVERY_THIRD, records, records);
+    }
+
+    /** A row for each page. */
+    static Input pages() {
+        return table(View.PAGES);
+    }
+
+    /** A Zipf input keeps its keys, the pages stay as they are, and the others keep their records to a key. */
     Input scaled(double scale) {
+        if (equals(pages())) {
+            return this;
+        }
         return new Input(
                 distribution, distribution == Distribution.ZIPF ? keys : scale(keys, scale), scale(records, scale));
     }
@@ -62,7 +82,8 @@ record Input(Distribution distribution, int keys, int records) {
     /** Returns the user of each record, by its index. */
     IntUnaryOperator users(SplittableRandom random) {
         return switch (distribution) {
-            case TABLE -> index -> index;
+            case TABLE, DISTINCT -> index -> index;
+            case EVERY_THIRD -> index -> index % 3 == 0 ? index : records + index;
             case UNIFORM -> index -> random.nextInt(keys);
             case ZIPF -> {
                 double[] cumulative = new double[keys];

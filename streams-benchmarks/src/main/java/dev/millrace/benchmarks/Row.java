@@ -7,7 +7,7 @@ import java.util.List;
  * A row of the benchmark: a program and its input.
  *
  * @param exactlyOnce whether Kafka Streams runs exactly-once too
- * @param inputs the stream, then the table if there is one
+ * @param inputs a join's left side first
  */
 record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs) {
     private static final Input LARGE = Input.zipf(8_000_000);
@@ -21,7 +21,10 @@ record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs
             of("tumbling", Program.TUMBLING, LARGE),
             of("rekey", Program.REKEY, MEDIUM),
             of("hopping-json", Program.HOPPING_JSON, Input.zipf(750_000)),
+            of("session", Program.SESSION, WIDE),
             of("table-join", Program.TABLE_JOIN, Input.uniform(330_000, 3_000_000), Input.table(300_000)),
+            of("stream-join", Program.STREAM_JOIN, Input.distinct(750_000), Input.everyThird(750_000)),
+            of("foreign-key", Program.FOREIGN_KEY, Input.table(300_000), Input.pages()),
             of("dedupe", Program.DEDUPE, WIDE),
             new Row("count-eos", Program.COUNT, true, List.of(LARGE)),
             new Row("rekey-eos", Program.REKEY, true, List.of(MEDIUM)));
@@ -36,6 +39,11 @@ record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs
                 program,
                 exactlyOnce,
                 inputs.stream().map(input -> input.scaled(scale)).toList());
+    }
+
+    /** Returns how often a pass ticks. */
+    long ticks() {
+        return program == Program.STREAM_JOIN ? records() : inputs.get(0).records();
     }
 
     List<String> topics() {

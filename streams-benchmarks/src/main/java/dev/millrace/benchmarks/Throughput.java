@@ -84,8 +84,7 @@ final class Throughput {
     }
 
     private Cost pass(Jvm engine, Application application, long limitMs) {
-        Job job =
-                application.job(row.program(), row.topics(), row.inputs().get(0).records(), limitMs);
+        Job job = application.job(row.program(), row.topics(), row.ticks(), limitMs);
         engine.send(JsonMapper.shared().writeValueAsString(job));
         return JsonMapper.shared().readValue(engine.await(Passes.ANSWER), Cost.class);
     }

@@ -7,11 +7,14 @@ import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.Topology;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.Grouped;
+import dev.millrace.streams.kstream.JoinWindows;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.kstream.Repartitioned;
+import dev.millrace.streams.kstream.SessionWindows;
+import dev.millrace.streams.kstream.StreamJoined;
 import dev.millrace.streams.kstream.TimeWindows;
 import dev.millrace.streams.processor.api.Processor;
 import dev.millrace.streams.processor.api.ProcessorContext;
@@ -19,10 +22,12 @@ import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.Stores;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
@@ -34,18 +39,18 @@ import tools.jackson.databind.json.JsonMapper;
 final class Programs {
     private static final Serde<String> STRING = Serdes.String();
     private static final Duration MINUTE = Duration.ofMinutes(1);
+    private static final Duration TEN_SECONDS = Duration.ofSeconds(10);
     private static final int OVERLAP = 5;
     private static final String SEEN = "seen";
 
     private final StreamsBuilder builder = new StreamsBuilder();
-    private final KStream<String, String> views;
+
     private final Job job;
     private final Progress progress;
 
     private Programs(Job job, Progress progress) {
         this.job = job;
         this.progress = progress;
-        this.views = builder.stream(job.inputs().get(0), Consumed.with(STRING, STRING));
     }
 
     static Topology topology(Job job, Progress progress) {
@@ -57,6 +62,9 @@ final class Programs {
             case REKEY -> programs::rekey;
             case HOPPING_JSON -> programs::hoppingJson;
             case TABLE_JOIN -> programs::tableJoin;
+            case SESSION -> programs::session;
+            case STREAM_JOIN -> programs::streamJoin;
+            case FOREIGN_KEY -> programs::foreignKey;
             case DEDUPE -> programs::dedupe;
             case MINUTE_COUNT -> programs::minuteCount;
         };
@@ -69,7 +77,7 @@ final class Programs {
     }
 
     private void count() {
-        ticked(views).groupByKey().count().toStream().to(job.output());
+        ticked(stream(0)).groupByKey().count().toStream().to(job.output());
     }
 
     private void tumbling() {
@@ -77,18 +85,19 @@ final class Programs {
     }
 
     private void minuteCount() {
-        countByMinute(ticked(views), Duration.ZERO);
+        countByMinute(ticked(stream(0)), Duration.ZERO);
     }
 
     private void rekey() {
         KStream<String, String> byPage =
-                views.selectKey((user, view) -> View.page(view)).repartition(Repartitioned.with(STRING, STRING));
+                stream(0).selectKey((user, view) -> View.page(view)).repartition(Repartitioned.with(STRING, STRING));
         countByMinute(ticked(byPage), wholeInput());
     }
 
     private void hoppingJson() {
         int[] windows = {0};
-        views.groupBy((user, view) -> View.page(view), Grouped.with(STRING, STRING))
+        stream(0)
+                .groupBy((user, view) -> View.page(view), Grouped.with(STRING, STRING))
                 .windowedBy(TimeWindows.ofSizeAndGrace(MINUTE.multipliedBy(OVERLAP), wholeInput())
                         .advanceBy(MINUTE))
                 .aggregate(
@@ -107,19 +116,66 @@ final class Programs {
 
     private void tableJoin() {
         KTable<String, String> firstViews = builder.table(job.inputs().get(1), Consumed.with(STRING, STRING));
-        write(views.leftJoin(firstViews, (view, first) -> {
+        write(stream(0).leftJoin(firstViews, (view, first) -> {
             progress.tick();
-            return first == null ? view : View.page(first) + ' ' + view;
+            return first == null ? view : joined(view, first);
         }));
+    }
+
+    private void session() {
+        ticked(stream(0))
+                .groupByKey()
+                .windowedBy(SessionWindows.ofInactivityGapWithNoGrace(TEN_SECONDS))
+                .count()
+                .toStream()
+                .to(job.output());
+    }
+
+    private void streamJoin() {
+        write(ticked(stream(0))
+                .join(
+                        ticked(stream(1)),
+                        Programs::joined,
+                        JoinWindows.ofTimeDifferenceWithNoGrace(TEN_SECONDS),
+                        StreamJoined.with(STRING, STRING, STRING)));
+    }
+
+    private void foreignKey() {
+        BitSet joined = new BitSet();
+        write(uncachedTable(0)
+                .join(uncachedTable(1), View::pageKey, Programs::joined)
+                .toStream()
+                .peek((user, view) -> {
+                    if (view != null && !joined.get(View.user(user))) {
+                        joined.set(View.user(user));
+                        progress.tick();
+                    }
+                }));
+    }
+
+    private static String joined(String view, String other) {
+        return View.page(other) + ' ' + view;
+    }
+
+    private KStream<String, String> stream(int input) {
+        return builder.stream(job.inputs().get(input), Consumed.with(STRING, STRING));
+    }
+
+    /** With its cache on, Kafka Streams would sit idle until its next commit let the last rows into the join. */
+    private KTable<String, String> uncachedTable(int input) {
+        return builder.table(
+                job.inputs().get(input),
+                Materialized.<String, String, KeyValueStore<Bytes, byte[]>>with(STRING, STRING)
+                        .withCachingDisabled());
     }
 
     private void dedupe() {
         builder.addStateStore(Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(SEEN), STRING, Serdes.Long()));
-        write(views.process(() -> new FirstOfEachKey(progress), SEEN));
+        write(stream(0).process(() -> new FirstOfEachKey(progress), SEEN));
     }
 
     private KStream<String, String> humans() {
-        return views.filter((user, view) -> {
+        return stream(0).filter((user, view) -> {
             progress.tick();
             return View.isHuman(view);
         });

@@ -7,7 +7,10 @@ public enum Program {
     TUMBLING(true),
     REKEY(true),
     HOPPING_JSON(true),
+    SESSION(true),
     TABLE_JOIN(false),
+    STREAM_JOIN(false),
+    FOREIGN_KEY(true),
     DEDUPE(false),
     MINUTE_COUNT(true);
 

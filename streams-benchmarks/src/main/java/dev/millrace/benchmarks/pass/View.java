@@ -9,6 +9,8 @@ public final class View {
     /** Event time advances by a millisecond for this many records. */
     public static final int PER_MILLISECOND = 10;
 
+    public static final int PAGES = 1_000;
+
     private static final String TEMPLATE =
             "{\"page\":\"/items/000\",\"amount\":1000,\"session\":\"0000000000\",\"referrer\":\"/search/00000\",\"agent\":\"web\"}";
     private static final byte[] HUMAN = TEMPLATE.getBytes(US_ASCII);
@@ -24,7 +26,7 @@ public final class View {
     /** Returns a view of one of 1,000 pages. One in ten is a bot's. */
     public static byte[] random(SplittableRandom random) {
         byte[] view = (random.nextInt(10) == 0 ? BOT : HUMAN).clone();
-        writeDigits(view, PAGE_END, random.nextInt(1_000));
+        writeDigits(view, PAGE_END, random.nextInt(PAGES));
         writeDigits(view, AMOUNT_END, random.nextInt(1_000, 10_000));
         writeDigits(view, SESSION_END, random.nextInt(Integer.MAX_VALUE));
         writeDigits(view, REFERRER_END, random.nextInt(100_000));
@@ -44,6 +46,15 @@ public final class View {
 
     public static String page(String view) {
         return view.substring(PAGE, PAGE_END);
+    }
+
+    /** Returns the key of the row whose number is that of the view's page. */
+    public static String pageKey(String view) {
+        return "user-00000" + view.substring(PAGE_END - 3, PAGE_END);
+    }
+
+    public static int user(String key) {
+        return Integer.parseInt(key, key.indexOf('-') + 1, key.length(), 10);
     }
 
     public static int amount(String view) {
