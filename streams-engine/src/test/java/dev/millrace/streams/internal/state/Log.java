@@ -19,7 +19,6 @@ final class Log {
     final List<ConsumerRecord<byte[], byte[]>> open = new ArrayList<>();
     long start;
     long end;
-    long tombstoneRetentionMs = 86_400_000;
 
     void append(byte[] key, byte[] value, long timestamp, Headers headers) {
         open.add(new ConsumerRecord<>(
@@ -50,10 +49,6 @@ final class Log {
         Map<ByteBuffer, Long> last = new HashMap<>();
         committed.forEach(record -> last.put(ByteBuffer.wrap(record.key()), record.offset()));
         committed.removeIf(record -> last.get(ByteBuffer.wrap(record.key())) != record.offset());
-    }
-
-    Changelog.Bounds bounds() {
-        return new Changelog.Bounds(id, start, end, tombstoneRetentionMs);
     }
 
     /** The committed records as {@code key=value@timestamp}. */

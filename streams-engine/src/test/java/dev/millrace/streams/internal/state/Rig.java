@@ -39,6 +39,11 @@ final class Rig implements StateHost, AutoCloseable {
     /** How many changelog records the last opening replayed. */
     int replayed;
 
+    long committedInput;
+
+    /** The store, if any, that is restored from the input. Its log then stands for that topic. */
+    String mirrored;
+
     /** How often the stores have waited for sends, which they do once for each spill. */
     int spills;
 
@@ -48,7 +53,6 @@ final class Rig implements StateHost, AutoCloseable {
     private Path directory;
     private int crashes;
     private long nextInput;
-    private long committedInput;
 
     Rig(Path root, long heapBytes, StoreBuilder<?>... builders) {
         this(root, Map.of(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, heapBytes), builders);
@@ -78,11 +82,11 @@ final class Rig implements StateHost, AutoCloseable {
         nextInput = committedInput;
         replayed = 0;
         Map<Changelog, Long> positions = new TreeMap<>(java.util.Comparator.comparing(Changelog::storeName));
-        state.changelogs()
-                .forEach(changelog -> positions.put(
-                        changelog, changelog.resumeFrom(logOf(changelog).bounds())));
+        state.changelogs().forEach(changelog -> positions.put(changelog, changelog.resumeFrom(boundsOf(changelog))));
         for (int left = batches; left > 0; left--) {
-            positions.entrySet().removeIf(at -> at.getValue() >= logOf(at.getKey()).end);
+            positions
+                    .entrySet()
+                    .removeIf(at -> at.getValue() >= boundsOf(at.getKey()).end());
             if (positions.isEmpty()) {
                 return;
             }
@@ -204,6 +208,11 @@ final class Rig implements StateHost, AutoCloseable {
         logs.computeIfAbsent(changelog.topic(), topic -> new Log()).append(key, value, timestamp, headers);
     }
 
+    private Changelog.Bounds boundsOf(Changelog changelog) {
+        Log log = logOf(changelog);
+        return new Changelog.Bounds(log.id, log.start, changelog.isInput() ? committedInput : log.end, 86_400_000);
+    }
+
     private Log logOf(Changelog changelog) {
         return log(changelog.storeName());
     }
@@ -220,8 +229,9 @@ final class Rig implements StateHost, AutoCloseable {
 
     private StoreSpec specOf(StoreBuilder<?> builder) {
         StoreDefinition<?> definition = StoreDefinition.of(builder);
-        return StoreSpec.of(
+        StoreSpec spec = StoreSpec.of(
                 definition, codec(definition.keySerde(), true), codec(definition.valueSerde(), false), config);
+        return spec.name().equals(mirrored) ? spec.restoredFrom(INPUT.topic()) : spec;
     }
 
     @SuppressWarnings("unchecked")

@@ -30,18 +30,19 @@ import org.apache.kafka.common.utils.Bytes;
 
 /** Makes the store that a setup describes. */
 final class Builders {
-    static final String STORE = "s";
     static final Duration SIZE = Duration.ofSeconds(10);
 
     private static final Serde<String> TEXT = Serdes.String();
 
+    private final String name;
     private final Setup setup;
     private final Format keeps;
     private final Duration retention;
     private final Consumer<String> beneath;
 
     /** The consumer hears of each value that a user's store is given. */
-    Builders(Setup setup, Consumer<String> beneath) {
+    Builders(String name, Setup setup, Consumer<String> beneath) {
+        this.name = name;
         this.setup = setup;
         this.keeps = setup.isUsers() ? Format.PLAIN : setup.keeps();
         this.retention = Duration.ofMillis(setup.retentionMs());
@@ -59,7 +60,7 @@ final class Builders {
                 Stores.versionedKeyValueStoreBuilder(
                         users(
                                 VersionedBytesStoreSupplier.class,
-                                Stores.persistentVersionedKeyValueStore(STORE, retention),
+                                Stores.persistentVersionedKeyValueStore(name, retention),
                                 VersionedBytesStore.class),
                         TEXT,
                         TEXT);
@@ -69,34 +70,34 @@ final class Builders {
 
     private KeyValueBytesStoreSupplier keyValueSupplier() {
         if (!setup.isPersistent()) {
-            return setup.kind() == Kind.LRU ? Stores.lruMap(STORE, 3) : Stores.inMemoryKeyValueStore(STORE);
+            return setup.kind() == Kind.LRU ? Stores.lruMap(name, 3) : Stores.inMemoryKeyValueStore(name);
         }
         return switch (keeps) {
-            case PLAIN -> Stores.persistentKeyValueStore(STORE);
-            case TIMESTAMPED -> Stores.persistentTimestampedKeyValueStore(STORE);
-            case HEADERS -> Stores.persistentTimestampedKeyValueStoreWithHeaders(STORE);
+            case PLAIN -> Stores.persistentKeyValueStore(name);
+            case TIMESTAMPED -> Stores.persistentTimestampedKeyValueStore(name);
+            case HEADERS -> Stores.persistentTimestampedKeyValueStoreWithHeaders(name);
         };
     }
 
     private WindowBytesStoreSupplier windowSupplier() {
         boolean duplicates = setup.kind() == Kind.DUPLICATES;
         if (!setup.isPersistent()) {
-            return Stores.inMemoryWindowStore(STORE, retention, SIZE, duplicates);
+            return Stores.inMemoryWindowStore(name, retention, SIZE, duplicates);
         }
         return switch (keeps) {
-            case PLAIN -> Stores.persistentWindowStore(STORE, retention, SIZE, duplicates);
-            case TIMESTAMPED -> Stores.persistentTimestampedWindowStore(STORE, retention, SIZE, duplicates);
-            case HEADERS -> Stores.persistentTimestampedWindowStoreWithHeaders(STORE, retention, SIZE, duplicates);
+            case PLAIN -> Stores.persistentWindowStore(name, retention, SIZE, duplicates);
+            case TIMESTAMPED -> Stores.persistentTimestampedWindowStore(name, retention, SIZE, duplicates);
+            case HEADERS -> Stores.persistentTimestampedWindowStoreWithHeaders(name, retention, SIZE, duplicates);
         };
     }
 
     private SessionBytesStoreSupplier sessionSupplier() {
         if (!setup.isPersistent()) {
-            return Stores.inMemorySessionStore(STORE, retention);
+            return Stores.inMemorySessionStore(name, retention);
         }
         return keeps == Format.HEADERS
-                ? Stores.persistentSessionStoreWithHeaders(STORE, retention)
-                : Stores.persistentSessionStore(STORE, retention);
+                ? Stores.persistentSessionStoreWithHeaders(name, retention)
+                : Stores.persistentSessionStore(name, retention);
     }
 
     private StoreBuilder<?> keyValues(KeyValueBytesStoreSupplier supplier) {

@@ -47,9 +47,9 @@ final class Calls {
     private long from;
     private long to;
 
-    Calls(Setup setup) {
+    Calls(Setup setup, long seed) {
         this.setup = setup;
-        this.random = new Random(setup.seed());
+        this.random = new Random(seed);
     }
 
     /** Makes one write and one read, and says what they gave. */

@@ -35,6 +35,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Runs a setup's calls in a processor on the test driver, and writes down what can be seen. */
 public final class StoreRun {
+    private static final String STORE = "s";
     private static final int RECORDS = 12;
     private static final int CALLS_A_RECORD = 25;
 
@@ -46,7 +47,7 @@ public final class StoreRun {
 
     private StoreRun(Setup setup) {
         this.setup = setup;
-        this.calls = new Calls(setup);
+        this.calls = new Calls(setup, setup.seed());
     }
 
     public static List<String> of(Setup setup, Path directory) {
@@ -63,12 +64,12 @@ public final class StoreRun {
                         Serdes.String().deserializer(),
                         "in")
                 .addProcessor("calls", Caller::new, "source")
-                .addStateStore(new Builders(setup, this::beneath).build(), "calls");
+                .addStateStore(new Builders(STORE, setup, this::beneath).build(), "calls");
         Properties settings = new Properties();
         settings.put("application.id", "app");
         settings.put("state.dir", directory.toString());
         try (TopologyTestDriver driver = new TopologyTestDriver(topology, settings)) {
-            StateStore store = driver.getAllStateStores().get(Builders.STORE);
+            StateStore store = driver.getAllStateStores().get(STORE);
             lines.add(store.name() + " is persistent: " + store.persistent());
             for (int i = 0; i < RECORDS; i++) {
                 Headers headers = new RecordHeaders().add("record", new byte[] {(byte) i});
@@ -164,7 +165,7 @@ public final class StoreRun {
         @Override
         public void process(Record<String, String> record) {
             for (int i = 0; i < CALLS_A_RECORD; i++) {
-                lines.add(calls.next(context().getStateStore(Builders.STORE)));
+                lines.add(calls.next(context().getStateStore(STORE)));
             }
         }
     }
