@@ -77,7 +77,7 @@ final class Globals extends Thread {
     public void run() {
         plan.globals()
                 .forEach(global ->
-                        global.stores().forEach(store -> shared.stores().expect(store.name(), 0)));
+                        global.stores().forEach(store -> shared.stores().expect(store.name(), LocalStores.GLOBAL)));
         try (WorkerState state = new WorkerState(shared.config());
                 Consumer<byte[], byte[]> consumer = shared.clients()
                         .getGlobalConsumer(shared.config().getGlobalConsumerConfigs(getName() + "-consumer"))) {
@@ -187,7 +187,7 @@ final class Globals extends Thread {
             stores.putAll(task.state().stores());
             tell(task, (listener, store, input) -> listener.onRestoreEnd(input.partition(), store, input.taken()));
         }
-        stores.forEach((name, store) -> shared.stores().offer(name, 0, store));
+        stores.forEach((name, store) -> shared.stores().offer(name, LocalStores.GLOBAL, store));
         shared.controls().globalStores = Map.copyOf(stores);
         onLoaded.run();
         settled.countDown();
