@@ -6,6 +6,7 @@ import dev.millrace.spring.config.Configurer;
 import dev.millrace.spring.config.StreamsSettings;
 import dev.millrace.spring.config.TopologyBean;
 import dev.millrace.streams.Topology;
+import dev.millrace.streams.kstream.GlobalKTable;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
 import java.util.ArrayList;
@@ -37,7 +38,8 @@ public final class Topologies {
 
     private static List<TopologyBean> find(ConfigurableListableBeanFactory beans, Builders builders) {
         // Nothing else would ever ask for those that are lazy.
-        Stream.of(KStream.class, KTable.class).forEach(type -> beans.getBeansOfType(type, false, true));
+        Stream.of(KStream.class, KTable.class, GlobalKTable.class)
+                .forEach(type -> beans.getBeansOfType(type, false, true));
         Map<String, Topology> named = beans.getBeansOfType(Topology.class);
         List<TopologyBean> found = new ArrayList<>();
         named.forEach((name, topology) -> found.add(new TopologyBean(

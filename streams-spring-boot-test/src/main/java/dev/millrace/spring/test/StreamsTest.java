@@ -11,6 +11,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
 import org.springframework.boot.test.autoconfigure.OverrideAutoConfiguration;
+import org.springframework.boot.test.context.PropertyMapping;
 import org.springframework.boot.test.context.filter.annotation.TypeExcludeFilters;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.test.context.BootstrapWith;
@@ -52,6 +53,10 @@ import org.springframework.test.context.junit.jupiter.SpringExtension;
 public @interface StreamsTest {
     /** Properties as {@code key=value}, over those of the service. */
     String[] properties() default {};
+
+    /** How many partitions each topic has. With several, records go by their keys as on a cluster, so a forgotten repartition shows. */
+    @PropertyMapping("test.streams.partitions")
+    int partitions() default 1;
 
     /** Further classes for component scanning to find. */
     ComponentScan.Filter[] includeFilters() default {};

@@ -5,6 +5,7 @@ import dev.millrace.spring.autoconfigure.StreamsTopologyAutoConfiguration;
 import dev.millrace.spring.autoconfigure.Topologies;
 import dev.millrace.spring.query.LocalQueries;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 
@@ -13,8 +14,8 @@ import org.springframework.context.annotation.Bean;
 public final class StreamsTestAutoConfiguration {
 
     @Bean
-    StreamsTestDriver streamsTestDriver(Topologies topologies) {
-        return new StreamsTestDriver(topologies);
+    StreamsTestDriver streamsTestDriver(Topologies topologies, @Value("${test.streams.partitions:1}") int partitions) {
+        return new StreamsTestDriver(topologies, partitions);
     }
 
     @Bean

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.autoconfigure.Topologies;
 import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.spring.config.Places;
 import dev.millrace.streams.SerdeCatalog.Place;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.TestInputTopic;
@@ -13,10 +14,12 @@ import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.QueryableStoreType;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serde;
 import org.springframework.util.Assert;
 
@@ -28,11 +31,13 @@ public final class StreamsTestDriver implements AutoCloseable {
     private static final Instant START = Instant.parse("2025-01-01T00:00:00Z");
 
     private final Topologies topologies;
+    private final int partitions;
     private final Map<String, TopologyTestDriver> drivers = new LinkedHashMap<>();
-    private final List<TestInputTopic<?, ?>> inputs = new ArrayList<>();
+    private final Map<List<String>, TestInputTopic<?, ?>> inputs = new HashMap<>();
     private Instant now = START;
 
-    StreamsTestDriver(Topologies topologies) {
+    StreamsTestDriver(Topologies topologies, int partitions) {
+        this.partitions = partitions;
         this.topologies = topologies;
     }
 
@@ -42,17 +47,18 @@ public final class StreamsTestDriver implements AutoCloseable {
     }
 
     /** A topic that the topology with this bean name reads. */
+    @SuppressWarnings("unchecked")
     public <K, V> TestInputTopic<K, V> input(String topology, String topic) {
         ConfiguredTopology reader = readerOf(topic, List.of(named(topology)));
-        TestInputTopic<K, V> input = topology(topology)
-                .createInputTopic(
-                        topic,
-                        this.<K>serde(reader, topic, true).serializer(),
-                        this.<V>serde(reader, topic, false).serializer(),
-                        now,
-                        Duration.ZERO);
-        inputs.add(input);
-        return input;
+        return (TestInputTopic<K, V>) inputs.computeIfAbsent(
+                List.of(topology, topic),
+                key -> topology(topology)
+                        .createInputTopic(
+                                topic,
+                                this.<K>serde(reader, topic, true).serializer(),
+                                this.<V>serde(reader, topic, false).serializer(),
+                                now,
+                                Duration.ZERO));
     }
 
     /** A topic that one topology writes. */
@@ -78,7 +84,7 @@ public final class StreamsTestDriver implements AutoCloseable {
     /** Moves the time that new records get, and the wall clock, whose punctuators run. Stream time follows the records. */
     public void advanceTime(Duration advance) {
         topologies.all().forEach(topology -> topology(topology.name()).advanceWallClockTime(advance));
-        inputs.forEach(input -> input.advanceTime(advance));
+        inputs.values().forEach(input -> input.advanceTime(advance));
         now = now.plus(advance);
     }
 
@@ -89,7 +95,7 @@ public final class StreamsTestDriver implements AutoCloseable {
                 name -> named(name).open((described, settings) -> {
                     // The service's own directory may exist only where it is deployed.
                     settings.remove(StreamsConfig.STATE_DIR_CONFIG);
-                    return new TopologyTestDriver(described, settings, now);
+                    return new TopologyTestDriver(described, settings, now, partitions);
                 }));
     }
 
@@ -106,9 +112,14 @@ public final class StreamsTestDriver implements AutoCloseable {
     }
 
     <T> List<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type) {
-        StateStore found = requireNonNull(topology(topology.name()).getStateStore(store), store);
-        Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
-        return List.of(type.create((name, kind) -> List.of(found), store));
+        boolean isGlobal = Objects.equals(topology.places().stores().get(store), Places.GLOBAL);
+        return IntStream.range(0, isGlobal ? 1 : partitions)
+                .mapToObj(partition -> {
+                    StateStore found = requireNonNull(topology(topology.name()).getStateStore(store, partition), store);
+                    Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
+                    return type.create((name, kind) -> List.of(found), store);
+                })
+                .toList();
     }
 
     private ConfiguredTopology named(String topology) {
