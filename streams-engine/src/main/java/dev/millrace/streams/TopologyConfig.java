@@ -2,6 +2,8 @@ package dev.millrace.streams;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.millrace.streams.errors.DeserializationExceptionHandler;
+import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.processor.TimestampExtractor;
 import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
 import dev.millrace.streams.state.DslStoreSuppliers;
@@ -32,6 +34,12 @@ public final class TopologyConfig extends AbstractConfig {
     /** Makes the default timestamp extractor. */
     public final Supplier<TimestampExtractor> timestampExtractorSupplier;
 
+    /** Makes the handler of records that cannot be read. */
+    public final Supplier<DeserializationExceptionHandler> deserializationExceptionHandlerSupplier;
+
+    /** Makes the handler of records that cannot be processed. */
+    public final Supplier<ProcessingExceptionHandler> processingExceptionHandlerSupplier;
+
     /** Whether generated names of stores and internal topics are refused. */
     public final boolean ensureExplicitInternalResourceNaming;
 
@@ -46,6 +54,8 @@ public final class TopologyConfig extends AbstractConfig {
                 configs.getClass(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG),
                 BuiltInDslStoreSuppliers.RocksDBDslStoreSuppliers.class);
         this.timestampExtractorSupplier = configs::defaultTimestampExtractor;
+        this.deserializationExceptionHandlerSupplier = configs::deserializationExceptionHandler;
+        this.processingExceptionHandlerSupplier = configs::processingExceptionHandler;
         this.ensureExplicitInternalResourceNaming =
                 configs.getBoolean(StreamsConfig.ENSURE_EXPLICIT_INTERNAL_RESOURCE_NAMING_CONFIG);
     }

@@ -124,4 +124,9 @@ public class TestRecord<K extends @Nullable Object, V extends @Nullable Object> 
         }
         return timestampMs == null ? null : Instant.ofEpochMilli(timestampMs);
     }
+
+    /** As {@link #equals}, since a test record has no partition. */
+    public boolean equalsIgnorePartition(@Nullable TestRecord<? extends K, ? super V> other) {
+        return equals(other);
+    }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A topology as it has been declared so far. It refuses each addition that would make it invalid. */
 public final class Blueprint {
+    private static final Pattern TOPIC = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}");
     private static final Pattern GENERATED = Pattern.compile("[A-Z]-[0-9]{10}");
 
     /** In the order of declaration, so parents come before their children. */
@@ -65,7 +66,11 @@ public final class Blueprint {
                     "The name \"%s\" is given twice, at %s and at %s. Rename one.",
                     node.name(), namesake.origin(), node.origin());
         }
+        if (node instanceof Draft.Sink sink && sink.topic() != null) {
+            checkTopic(sink.topic(), node);
+        }
         if (node instanceof Draft.Source source) {
+            source.topics().forEach(topic -> checkTopic(topic, node));
             register(source);
         } else {
             checkParents(node);
@@ -208,6 +213,14 @@ public final class Blueprint {
             leader = leaders.getOrDefault(leader, leader);
         }
         return leader;
+    }
+
+    private static void checkTopic(String topic, Draft node) {
+        if (!TOPIC.matcher(topic).matches()) {
+            throw invalid(
+                    "%s (%s) names the topic \"%s\", which no broker allows. Use 1 to 249 ASCII letters, digits, '.', '_' or '-'.",
+                    node.name(), node.origin(), topic);
+        }
     }
 
     private void checkParents(Draft node) {

@@ -36,10 +36,14 @@ final class Codecs {
         String setting = catalog != null
                 ? catalog.setting(site.place(), site.name(), isKey)
                 : isKey ? StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG : StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG;
-        String remedy = "Give one in %s, or set %s.".formatted(site.inCode(), setting);
+        SerdeChoice choice = isKey ? serdes.key() : serdes.value();
+        SerdeChoice.Found given = choice.find(config, isKey);
+        String remedy = given != null && !given.catalogued()
+                ? "Give another in %s.".formatted(site.inCode())
+                : "Give one in %s, or set %s.".formatted(site.inCode(), setting);
         String subject = "The %s of %s (%s)".formatted(isKey ? "keys" : "values", site, site.origin());
         Codec.Usage usage = new Codec.Usage(site.toString(), isKey, site.origin(), remedy);
-        SerdeChoice.Found found = (isKey ? serdes.key() : serdes.value()).findOrDefault(config, isKey);
+        SerdeChoice.Found found = choice.findOrDefault(config, isKey);
         if (found == null) {
             gaps.add(subject + " have no serde. " + remedy);
             return new Codec<>(null, null, usage);

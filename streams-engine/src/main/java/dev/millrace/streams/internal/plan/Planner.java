@@ -17,6 +17,7 @@ import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TopicNameExtractor;
 import dev.millrace.streams.processor.api.ProcessorWrapper;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
     private final Blueprint blueprint;
     private final StreamsConfig config;
+    private final StreamsConfig storeSettings;
     private final Codecs codecs;
 
     /** One that the settings name, where the blueprint was begun with none. */
@@ -38,6 +40,7 @@ public final class Planner {
     private Planner(Blueprint blueprint, StreamsConfig config) {
         this.blueprint = blueprint;
         this.config = config;
+        this.storeSettings = storeSettings(blueprint.declared, config);
         this.codecs = new Codecs(config);
         this.wrapper = blueprint.wrapper == null ? Blueprint.wrapperOf(config) : null;
     }
@@ -130,7 +133,7 @@ public final class Planner {
         StoreDraft store = requireNonNull(blueprint.stores.get(name));
         Codecs.Site site =
                 new Codecs.Site(SerdeCatalog.Place.STORE, name, store.origin(), "Materialized or the store's builder");
-        StoreDefinition<?> definition = store.definition().apply(storeSettings());
+        StoreDefinition<?> definition = store.definition().apply(storeSettings);
         if (blueprint.globalStores.contains(name)) {
             definition.withLoggingDisabled();
         }
@@ -143,10 +146,15 @@ public final class Planner {
         return input == null ? spec : spec.restoredFrom(input);
     }
 
-    /** The settings that choose the DSL's stores: those that the topology was begun with, if they say anything of it. */
-    private StreamsConfig storeSettings() {
-        StreamsConfig declared = blueprint.declared;
-        return declared != null && !declared.originalsWithPrefix("dsl.store.").isEmpty() ? declared : config;
+    /** The settings that choose the DSL's stores: those that the topology was begun with come first. */
+    private static StreamsConfig storeSettings(@Nullable StreamsConfig declared, StreamsConfig config) {
+        Map<String, Object> chosen = declared == null ? Map.of() : declared.originalsWithPrefix("dsl.store.", false);
+        if (chosen.isEmpty()) {
+            return config;
+        }
+        Map<String, Object> merged = new HashMap<>(config.originals());
+        merged.putAll(chosen);
+        return new StreamsConfig(merged);
     }
 
     private Codecs.Site topicSite(String topic, Draft node, String inCode) {

@@ -308,6 +308,12 @@ public class MockProcessorContext<KForward extends @Nullable Object, VForward ex
         return given(streamTimeMs, "setCurrentStreamTimeMs");
     }
 
+    /** Null if it has none, and a store then stays in memory. */
+    @Nullable
+    File directory() {
+        return stateDir;
+    }
+
     private Cancellable capture(CapturedPunctuator punctuator) {
         punctuators.add(punctuator);
         return punctuator::cancel;

@@ -1,6 +1,7 @@
 package dev.millrace.streams.processor.api;
 
 import dev.millrace.streams.StreamsMetrics;
+import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.processor.CommitCallback;
 import dev.millrace.streams.processor.StateRestoreCallback;
 import dev.millrace.streams.processor.StateStore;
@@ -40,7 +41,7 @@ record MockStoreContext(MockProcessorContext<?, ?> mock) implements StateStoreCo
 
     @Override
     public File stateDir() {
-        return mock.stateDir();
+        return Nulls.allow(mock.directory());
     }
 
     @Override

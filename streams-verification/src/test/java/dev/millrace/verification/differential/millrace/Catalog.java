@@ -32,6 +32,7 @@ public final class Catalog {
         Windowing.defineWhole(PROGRAMS::put);
         Joins.defineWhole(PROGRAMS::put);
         Processors.define(PROGRAMS::put);
+        Configured.define(PROGRAMS::put);
         Mistakes.define(MISTAKES::put);
     }
 

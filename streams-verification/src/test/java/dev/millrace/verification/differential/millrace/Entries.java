@@ -1,5 +1,6 @@
 package dev.millrace.verification.differential.millrace;
 
+import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.ValueAndTimestamp;
@@ -14,7 +15,7 @@ final class Entries {
     static List<String> inOrder(KeyValueIterator<?, ?> iterator) {
         List<String> entries = new ArrayList<>();
         try (iterator) {
-            iterator.forEachRemaining(entry -> entries.add(text(entry.key) + "=" + text(entry.value)));
+            iterator.forEachRemaining(entry -> entries.add(text(entry.key) + "=" + text(shown(entry))));
         }
         return entries;
     }
@@ -24,12 +25,19 @@ final class Entries {
         return inOrder(iterator).stream().sorted().toList();
     }
 
+    /** The sides of a join have timestamps and headers in Kafka Streams, and none in Millrace. Neither can be queried. */
+    private static Object shown(KeyValue<?, ?> entry) {
+        return entry.key instanceof Windowed && entry.value instanceof ValueTimestampHeaders<?> row
+                ? row.value()
+                : entry.value;
+    }
+
     static String text(Object part) {
         if (part instanceof Windowed<?> key) {
             return key.key() + "/" + key.window().start() + "-" + key.window().end();
         }
         if (part instanceof ValueTimestampHeaders<?> row) {
-            return String.valueOf(row.value());
+            return row.value() + " at " + row.timestamp();
         }
         return part instanceof ValueAndTimestamp<?> row ? row.value() + " at " + row.timestamp() : String.valueOf(part);
     }

@@ -49,6 +49,10 @@ final class Mistakes {
         add.accept(
                 "stream of a global table's topic",
                 s -> s.out(s.stream("global").join(s.global(), (key, value) -> key, Stateful.JOINER)));
+        add.accept("generated name", s -> {
+            s.beginWith("ensure.explicit.internal.resource.naming", true);
+            s.stream("a").groupByKey().count();
+        });
         add.accept("versioned global table", s -> s.builder.globalTable("global", s.versionedStore()));
         add.accept("suppressed versioned table", s -> Windowing.forAWhile(s, Tables.versioned(s, "a")));
         add.accept(

@@ -1,7 +1,9 @@
 package dev.millrace.verification.differential.millrace;
 
 import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.Topology;
+import dev.millrace.streams.TopologyConfig;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.GlobalKTable;
 import dev.millrace.streams.kstream.Grouped;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.SplittableRandom;
 import org.apache.kafka.common.serialization.Serde;
@@ -32,12 +35,13 @@ import org.apache.kafka.common.utils.Bytes;
 final class Scene {
     static final int SHORTEST_HISTORY_MS = 25;
 
-    final StreamsBuilder builder = new StreamsBuilder();
+    StreamsBuilder builder = new StreamsBuilder();
     final Trial trial;
     final Path printed;
 
     private final Transcript transcript;
     private final SplittableRandom random;
+    private final Properties extra = new Properties();
     private Topology topology;
     private KTable<String, String> table;
     private GlobalKTable<String, String> global;
@@ -56,7 +60,16 @@ final class Scene {
         return topology;
     }
 
+    /** Starts the builder afresh, under a setting. The scene is among the settings too. */
+    void beginWith(String key, Object value) {
+        extra.put(key, value);
+        extra.put("scene", this);
+        builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(
+                Map.of("application.id", "app", "bootstrap.servers", "unused:1", "scene", this, key, value))));
+    }
+
     Topology build(Properties settings) {
+        settings.putAll(extra);
         return topology == null ? builder.build(settings) : topology;
     }
 

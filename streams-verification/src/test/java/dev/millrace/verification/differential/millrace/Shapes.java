@@ -14,10 +14,12 @@ import static dev.millrace.verification.differential.millrace.Stateful.toTable;
 import static dev.millrace.verification.differential.millrace.Stateless.MOST;
 import static dev.millrace.verification.differential.millrace.Stateless.VALUE;
 import static dev.millrace.verification.differential.millrace.Stateless.selectKey;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Printed;
 import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.kstream.TimeWindows;
@@ -25,6 +27,10 @@ import dev.millrace.streams.kstream.WindowedSerdes;
 import dev.millrace.streams.processor.RecordContext;
 import dev.millrace.streams.processor.TimestampExtractor;
 import dev.millrace.streams.processor.TopicNameExtractor;
+import dev.millrace.streams.processor.api.ContextualProcessor;
+import dev.millrace.streams.processor.api.Record;
+import dev.millrace.streams.state.TimestampedKeyValueStore;
+import dev.millrace.streams.state.ValueAndTimestamp;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -95,6 +101,14 @@ final class Shapes {
                 "mirrored table",
                 s -> s.out(leftJoin(
                         s, s.stream("a"), s.builder.table("table", Consumed.with(Serdes.String(), Serdes.String())))));
+        add.accept(
+                "write-back",
+                s -> s.out(s.stream("a")
+                        .groupByKey()
+                        .count(Materialized.as("counts"))
+                        .toStream()
+                        .process(Totaller::new, "counts")
+                        .mapValues(count -> "n" + count)));
         add.accept("source table views", s -> s.out(toStream(s, Stateful.filter(s, Stateful.mapValues(s, s.table())))));
         add.accept("source table, joined and streamed", s -> {
             s.out(toStream(s, Stateful.filter(s, s.table())));
@@ -142,6 +156,19 @@ final class Shapes {
         public String extract(String key, String value, RecordContext context) {
             return "out-" + context.topic()
                     + dice(3, key, value, context.timestamp(), context.offset(), show(context.headers()));
+        }
+    }
+
+    /** Writes into the store of the table above it. */
+    private static final class Totaller extends ContextualProcessor<String, Long, String, Long> {
+        @Override
+        public void process(Record<String, Long> record) {
+            context().forward(record);
+            TimestampedKeyValueStore<String, Long> counts = context().getStateStore("counts");
+            if (!record.key().equals("all")) {
+                long total = requireNonNullElse(ValueAndTimestamp.getValueOrNull(counts.get("all")), 0L);
+                counts.put("all", ValueAndTimestamp.make(total + 1, record.timestamp()));
+            }
         }
     }
 }

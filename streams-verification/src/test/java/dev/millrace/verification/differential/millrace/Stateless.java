@@ -101,7 +101,7 @@ final class Stateless {
         return s.explicit() ? repartitioned.withName(s.name()) : repartitioned;
     }
 
-    private static KStream<String, String> split(Scene s, KStream<String, String> in) {
+    static KStream<String, String> split(Scene s, KStream<String, String> in) {
         BranchedKStream<String, String> split = s.explicit() ? in.split(s.named()) : in.split();
         split.branch((key, value) -> dice(3, value) == 0);
         split.branch(
