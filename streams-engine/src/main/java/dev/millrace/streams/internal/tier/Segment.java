@@ -179,7 +179,12 @@ final class Segment {
     private NavigableSet<byte[]> order() {
         if (order == null) {
             NavigableSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
-            entriesThatMatter().forEach(entry -> addToOrder(keys, arena.key(entry)));
+            // A tree takes keys several times faster in order.
+            long[] sorted = entriesThatMatter().asLongStream().toArray();
+            new KeySort(arena).sort(sorted);
+            for (long entry : sorted) {
+                addToOrder(keys, arena.key((int) entry));
+            }
             order = keys;
             account();
         }

@@ -24,9 +24,12 @@ public final class Tier {
     private final @Nullable Shelf shelf;
     private final Usage usage;
     private final Journal journal;
-    private final Thread owner = Thread.currentThread();
+
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
     private final List<Scan> snapshots = new ArrayList<>();
+
+    /** The thread that last ended a commit or a restore. Any other that reads this field finds that it is not the owner. */
+    private @Nullable Thread owner;
 
     /** Null unless readers may ask for what is committed. */
     private @Nullable Shadow committed;
@@ -237,6 +240,7 @@ public final class Tier {
 
     /** Ends a commit: forgets the writes, stops keeping snapshots and drops expired segments. */
     public synchronized void settle() {
+        owner = Thread.currentThread();
         journal.clear();
         snapshots.clear();
         if (committed != null) {
