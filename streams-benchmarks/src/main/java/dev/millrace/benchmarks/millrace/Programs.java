@@ -122,10 +122,11 @@ final class Programs {
         }));
     }
 
+    /** With no grace, Kafka Streams would split some sessions whose records are exactly one gap apart. */
     private void session() {
         ticked(stream(0))
                 .groupByKey()
-                .windowedBy(SessionWindows.ofInactivityGapWithNoGrace(TEN_SECONDS))
+                .windowedBy(SessionWindows.ofInactivityGapAndGrace(TEN_SECONDS, Duration.ofSeconds(1)))
                 .count()
                 .toStream()
                 .to(job.output());
