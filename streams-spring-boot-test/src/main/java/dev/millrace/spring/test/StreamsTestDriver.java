@@ -12,6 +12,7 @@ import dev.millrace.streams.TestOutputTopic;
 import dev.millrace.streams.TopologyTestDriver;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.QueryableStoreType;
+import dev.millrace.streams.state.internals.StateStoreProvider;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -117,9 +118,17 @@ public final class StreamsTestDriver implements AutoCloseable {
                 .mapToObj(partition -> {
                     StateStore found = requireNonNull(topology(topology.name()).getStateStore(store, partition), store);
                     Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
-                    return type.create((name, kind) -> List.of(found), store);
+                    return type.create(new OnePartition(found), store);
                 })
                 .toList();
+    }
+
+    private record OnePartition(StateStore store) implements StateStoreProvider {
+        @Override
+        @SuppressWarnings("unchecked") // The type has accepted the store.
+        public <T> List<T> stores(String name, QueryableStoreType<T> type) {
+            return List.of((T) store);
+        }
     }
 
     private ConfiguredTopology named(String topology) {
