@@ -199,12 +199,12 @@ public class KafkaStreams implements AutoCloseable {
 
     /** The live threads and their tasks. */
     public Set<ThreadMetadata> metadataForLocalThreads() {
-        return instance.threadMetadata();
+        return instance.board().threadMetadata();
     }
 
     /** Threads, tasks, lag and rebalances. It answers from memory, also while the brokers are down. */
     public StreamsStatus status() {
-        return instance.status();
+        return instance.board().status();
     }
 
     /** Stops processing and punctuating until {@link #resume}. The instance keeps its tasks, and answers queries. */
@@ -250,7 +250,7 @@ public class KafkaStreams implements AutoCloseable {
 
     /** The metrics of the instance, its threads, tasks, stores and Kafka clients. JMX shows the same. */
     public Map<MetricName, ? extends Metric> metrics() {
-        return instance.metrics();
+        return instance.board().metrics();
     }
 
     /** The instances that have set {@code application.server}, as of the last rebalance. */

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.millrace.streams.errors.DeserializationExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
+import dev.millrace.streams.internal.dsl.Optimization;
 import dev.millrace.streams.processor.TimestampExtractor;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -315,6 +318,72 @@ public class StreamsConfig extends AbstractConfig {
     /** A value of {@link #RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG}. */
     public static final String RACK_AWARE_ASSIGNMENT_STRATEGY_BALANCE_SUBTOPOLOGY = "balance_subtopology";
 
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_24 = "2.4";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_25 = "2.5";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_26 = "2.6";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_27 = "2.7";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_28 = "2.8";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_30 = "3.0";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_31 = "3.1";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_32 = "3.2";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_33 = "3.3";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_34 = "3.4";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_35 = "3.5";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_36 = "3.6";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_37 = "3.7";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_38 = "3.8";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_39 = "3.9";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_40 = "4.0";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_41 = "4.1";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_42 = "4.2";
+
+    /** A value of {@link #UPGRADE_FROM_CONFIG}. */
+    public static final String UPGRADE_FROM_43 = "4.3";
+
+    /** The most tags in {@link #RACK_AWARE_ASSIGNMENT_TAGS_CONFIG}. */
+    public static final int MAX_RACK_AWARE_ASSIGNMENT_TAG_LIST_SIZE = 5;
+
+    /** The longest name of a tag. */
+    public static final int MAX_RACK_AWARE_ASSIGNMENT_TAG_KEY_LENGTH = 20;
+
+    /** The longest value of a tag. */
+    public static final int MAX_RACK_AWARE_ASSIGNMENT_TAG_VALUE_LENGTH = 30;
+
     /** The value of {@link #STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG} that sets no age. */
     public static final long STATE_CLEANUP_DIR_MAX_AGE_MS_DISABLED = -1;
 
@@ -394,6 +463,21 @@ public class StreamsConfig extends AbstractConfig {
     public String deadLetterTopic() {
         return requireNonNullElse(
                 getString(ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG), applicationId() + "-dead-letters");
+    }
+
+    /** The value of {@link #DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG}. */
+    public IsolationLevel defaultInteractiveQueryIsolationLevel() {
+        return IsolationLevel.valueOf(
+                getString(DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG).toUpperCase(Locale.ROOT));
+    }
+
+    /**
+     * The single optimizations that a value of {@link #TOPOLOGY_OPTIMIZATION_CONFIG} stands for.
+     *
+     * @throws ConfigException if it names an unknown one
+     */
+    public static Set<String> verifyTopologyOptimizationConfigs(String config) {
+        return Optimization.parse(config).stream().map(Optimization::toString).collect(Collectors.toSet());
     }
 
     /** The value of {@link #SERDE_CATALOG_CONFIG}, or null. */

@@ -10,6 +10,7 @@ import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Produced;
+import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.processor.PunctuationType;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.processor.api.ContextualProcessor;
@@ -140,6 +141,23 @@ class ErrorPolicyTest extends OnBroker {
         cluster.expectValues("tick");
         assertThat(failuresLeft.get()).isNegative();
         eventually(() -> assertThat(failureOf(streams)).isNull());
+    }
+
+    @Test
+    void aFailureOfASuppressedResultIsNotBlamedOnTheRecordThatReleasedIt() {
+        cluster.settings.putAll(Map.of("errors.policy", "dead-letter", "statestore.cache.max.bytes", 0));
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>table(cluster.in)
+                .suppress(Suppressed.untilTimeLimit(Duration.ofMillis(10), Suppressed.BufferConfig.unbounded()))
+                .toStream()
+                .peek((key, value) -> failIfBad(key))
+                .to(cluster.out);
+        cluster.send(new ProducerRecord<>(cluster.in, 0, 1_000L, "bad", "bad"));
+        cluster.send(new ProducerRecord<>(cluster.in, 0, 2_000L, "innocent", "innocent"));
+        cluster.send(new ProducerRecord<>(cluster.in, 0, 3_000L, "last", "last"));
+        failuresLeft.set(2);
+        cluster.start(builder.build());
+        expectOutput("bad", "innocent");
     }
 
     @Test

@@ -9,10 +9,21 @@ public interface StreamsUncaughtExceptionHandler {
     /** What can follow. */
     enum StreamThreadExceptionResponse {
         /** A new thread goes on from the last commit. */
-        REPLACE_THREAD,
+        REPLACE_THREAD(0, "REPLACE_THREAD"),
         /** This instance stops. It is the default. */
-        SHUTDOWN_CLIENT,
+        SHUTDOWN_CLIENT(1, "SHUTDOWN_KAFKA_STREAMS_CLIENT"),
         /** Every instance of the application stops. */
-        SHUTDOWN_APPLICATION
+        SHUTDOWN_APPLICATION(2, "SHUTDOWN_KAFKA_STREAMS_APPLICATION");
+
+        /** The constant's long name. */
+        public final String name;
+
+        /** The constant's number. */
+        public final int id;
+
+        StreamThreadExceptionResponse(int id, String name) {
+            this.id = id;
+            this.name = name;
+        }
     }
 }

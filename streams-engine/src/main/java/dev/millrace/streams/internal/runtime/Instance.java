@@ -10,7 +10,6 @@ import dev.millrace.streams.KafkaStreams.StateListener;
 import dev.millrace.streams.LagInfo;
 import dev.millrace.streams.StoreQueryParameters;
 import dev.millrace.streams.StreamsConfig;
-import dev.millrace.streams.ThreadMetadata;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.errors.StreamsNotStartedException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
@@ -20,7 +19,6 @@ import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.StoreSpec;
-import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.UserSensors;
 import dev.millrace.streams.processor.StateRestoreListener;
@@ -28,14 +26,8 @@ import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.query.StateQueryRequest;
 import dev.millrace.streams.query.StateQueryResult;
 import dev.millrace.streams.status.Rebalance;
-import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,14 +37,10 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
-import org.apache.kafka.common.Metric;
-import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
@@ -63,7 +51,6 @@ import org.slf4j.LoggerFactory;
 /** One running copy of an application: its threads, and its way from created to closed. Any thread may call it. */
 public final class Instance {
     private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
-    private static final int REBALANCES_KEPT = 50;
 
     private final Supplier<Plan> planner;
     private final StreamsConfig config;
@@ -77,17 +64,15 @@ public final class Instance {
     private final LocalQueries queries;
     private final Crew crew = new Crew(this::newThread, () -> state().isRunningOrRebalancing());
     private final List<WorkerThread> threads = crew.all();
-    private final AtomicInteger failedThreads = new AtomicInteger();
+    private final Board board;
     private final Whereabouts whereabouts;
     private final boolean hasTasks;
     private final @Nullable Globals globals;
-    private final Deque<Rebalance> rebalances = new ArrayDeque<>();
+
     private final CountDownLatch closed = new CountDownLatch(1);
     private final AtomicReference<@Nullable StateRestoreListener> restoreListener = new AtomicReference<>();
 
     private volatile StreamsUncaughtExceptionHandler handler = failure -> StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-    private volatile @Nullable String causeOfDeath;
-    private volatile boolean ready;
 
     /**
      * Checks the topology and the settings, and locks the state directory. It touches no network.
@@ -138,14 +123,8 @@ public final class Instance {
                 ? null
                 : new Globals(clientId + "-global", plan, shared, new Threads()::phaseChanged, this::globalsFailed);
         shared.controls().globalStores = globals == null ? Map.of() : null;
-        Meters meters = new Meters(metrics, "stream-metrics", Map.of("client-id", clientId));
-        meters.gauge("application-id", config::applicationId);
-        meters.gauge("topology-description", description);
-        meters.gauge("state", this::state);
-        meters.gauge("alive-stream-threads", () -> threadMetadata().size());
-        meters.gauge("failed-stream-threads", () -> (double) failedThreads.get());
-        meters.gauge("state-native-bytes", WorkerState::nativeBytes);
-        meters.gauge("state-native-budget-bytes", WorkerState::nativeBudget);
+        this.board = new Board(shared, threads, lifecycle, adminId());
+        board.addMetrics(clientId, description);
         try {
             for (int i = 0; hasTasks && i < config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG); i++) {
                 crew.hire();
@@ -213,8 +192,7 @@ public final class Instance {
         Thread caller = Thread.currentThread();
         if (state().hasCompletedShutdown()
                 || threads.contains(caller)
-                || caller == supervisorThread
-                || caller == globals
+                || others().contains(caller)
                 || caller instanceof Closer) {
             return state().hasCompletedShutdown();
         }
@@ -301,52 +279,17 @@ public final class Instance {
         return ClientIds.of(shared.brokers(), threads, timeout);
     }
 
-    public Map<MetricName, Metric> metrics() {
-        Map<MetricName, Metric> all = new LinkedHashMap<>(metrics.metrics());
-        all.putAll(shared.brokers().metrics());
-        threads.forEach(thread -> all.putAll(thread.clientMetrics()));
-        return Collections.unmodifiableMap(all);
-    }
-
-    public Set<ThreadMetadata> threadMetadata() {
-        return threads.stream()
-                .filter(thread -> thread.phase() != WorkerThread.Phase.DEAD)
-                .map(thread -> thread.metadata(adminId()))
-                .collect(Collectors.toSet());
-    }
-
-    public StreamsStatus status() {
-        List<TaskStatus> tasks = threads.stream()
-                .flatMap(thread -> thread.tasks().stream()
-                        .map(task -> task.toStatus(
-                                thread.getName(), shared.supervisor().ends())))
-                .sorted(Comparator.comparing(TaskStatus::id))
-                .toList();
-        State state = state();
-        String reason = !state.isRunningOrRebalancing()
-                ? causeOfDeath
-                : Stream.concat(
-                                Stream.of(shared.supervisor().trouble()),
-                                threads.stream().map(WorkerThread::trouble))
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
-        synchronized (rebalances) {
-            return new StreamsStatus(
-                    config.applicationId(),
-                    state.name(),
-                    reason,
-                    config.getString(StreamsConfig.PROCESSING_GUARANTEE_CONFIG),
-                    ready,
-                    threads.stream().map(WorkerThread::status).toList(),
-                    tasks,
-                    List.copyOf(rebalances));
-        }
+    public Board board() {
+        return board;
     }
 
     private WorkerThread newThread(int number) {
         return new WorkerThread(
                 clientId + "-" + number, planner.get(), new MemberId(process, number), shared, new Threads());
+    }
+
+    private List<Thread> others() {
+        return globals == null ? List.of(supervisorThread) : List.of(supervisorThread, globals);
     }
 
     private String adminId() {
@@ -370,7 +313,7 @@ public final class Instance {
         if (response == StreamThreadExceptionResponse.REPLACE_THREAD) {
             return true;
         }
-        causeOfDeath = failure instanceof StreamsException
+        board.causeOfDeath = failure instanceof StreamsException
                 ? failure.getMessage()
                 : failure.getClass().getName();
         if (response == StreamThreadExceptionResponse.SHUTDOWN_APPLICATION) {
@@ -384,13 +327,20 @@ public final class Instance {
     private void globalsFailed(Throwable failure) {
         if (state().isRunningOrRebalancing()
                 && goesOnAfter(failure, () -> threads.stream().findFirst().ifPresent(WorkerThread::askAllToStop))) {
-            causeOfDeath = "The thread of the global stores failed.";
+            board.causeOfDeath = "The thread of the global stores failed.";
             shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
         }
     }
 
     private void shutDown(State pending, State end, GroupMembershipOperation membership) {
-        lifecycle.moveTo(() -> pending, () -> new Closer(() -> lifecycle.moveTo(end), membership).start());
+        lifecycle.moveTo(
+                () -> pending,
+                () -> new Closer(clientId + "-closer", crew, shared, others(), membership, () -> {
+                            release();
+                            lifecycle.moveTo(end);
+                            closed.countDown();
+                        })
+                        .start());
     }
 
     private void release() {
@@ -406,52 +356,6 @@ public final class Instance {
         }
     }
 
-    /** Closes the instance from outside the workers, so that a blocked one cannot hold a caller past its deadline. */
-    private final class Closer extends Thread {
-        private final Runnable finish;
-        private final GroupMembershipOperation membership;
-
-        Closer(Runnable finish, GroupMembershipOperation membership) {
-            super(clientId + "-closer");
-            this.finish = finish;
-            this.membership = membership;
-        }
-
-        @Override
-        public void run() {
-            try {
-                crew.stopAll(membership);
-                long patienceEndsMs = shared.time().milliseconds() + 2_000;
-                for (WorkerThread thread : threads) {
-                    // A thread in the user's handler has closed its worker, and may be waiting for us, as in
-                    // System.exit.
-                    for (thread.join(50);
-                            thread.isAlive() && thread.phase() != WorkerThread.Phase.DEAD;
-                            thread.join(50)) {
-                        if (shared.supervisor().blocksSends() && shared.time().milliseconds() > patienceEndsMs) {
-                            thread.abandonSends();
-                        }
-                    }
-                }
-                if (globals != null) {
-                    globals.requestStop();
-                }
-                shared.supervisor().stop();
-                shared.brokers().close();
-                supervisorThread.join(2_000);
-                if (globals != null) {
-                    globals.join(5_000);
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            } finally {
-                release();
-                finish.run();
-                closed.countDown();
-            }
-        }
-    }
-
     private final class Threads implements WorkerThread.Owner {
         @Override
         public void phaseChanged() {
@@ -459,7 +363,7 @@ public final class Instance {
                     () -> {
                         boolean allRun = shared.controls().globalStores != null
                                 && threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
-                        ready |= allRun;
+                        board.ready |= allRun;
                         if (allRun) {
                             shared.departures().allRun();
                         }
@@ -471,23 +375,15 @@ public final class Instance {
         @Override
         public void rebalanced(Rebalance round) {
             shared.departures().roundEnded();
-            if (!round.gained().isEmpty() || !round.lost().isEmpty()) {
-                LOG.info("{} gained {} and lost {}: {}", round.thread(), round.gained(), round.lost(), round.cause());
-            }
-            synchronized (rebalances) {
-                rebalances.add(round);
-                if (rebalances.size() > REBALANCES_KEPT) {
-                    rebalances.remove();
-                }
-            }
+            board.note(round);
         }
 
         @Override
         public void toldToStop() {
             if (state().isRunningOrRebalancing()) {
-                causeOfDeath = requireNonNullElse(
-                        causeOfDeath, "Another instance failed, and its handler chose SHUTDOWN_APPLICATION.");
-                LOG.error("{}", causeOfDeath);
+                board.causeOfDeath = requireNonNullElse(
+                        board.causeOfDeath, "Another instance failed, and its handler chose SHUTDOWN_APPLICATION.");
+                LOG.error("{}", board.causeOfDeath);
                 shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
             }
         }
@@ -495,7 +391,7 @@ public final class Instance {
         @Override
         public void ended(WorkerThread thread, @Nullable Throwable failure) {
             if (failure != null) {
-                failedThreads.incrementAndGet();
+                board.failedThreads.incrementAndGet();
             }
             // The threads of an instance that has stopped stay, for their tasks' failures.
             if ((failure == null || goesOnAfter(failure, thread::askAllToStop)) && state().isRunningOrRebalancing()) {

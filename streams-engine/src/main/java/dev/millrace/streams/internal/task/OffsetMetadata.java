@@ -16,6 +16,9 @@ import java.util.Map;
 record OffsetMetadata(long partitionTime, Map<String, Long> marks) {
     static final long UNKNOWN_TIME = -1;
 
+    /** The default of the broker's {@code offset.metadata.max.bytes}. */
+    static final int MAX_LENGTH = 4096;
+
     private static final OffsetMetadata UNKNOWN = new OffsetMetadata(UNKNOWN_TIME, Map.of());
     private static final byte VERSION = 2;
 

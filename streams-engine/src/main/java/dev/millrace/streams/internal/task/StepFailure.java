@@ -73,11 +73,7 @@ final class StepFailure extends RuntimeException {
     }
 
     StepFailure withoutRecord() {
-        return at(null, -1);
-    }
-
-    StepFailure at(@Nullable TopicPartition source, long position) {
-        return new StepFailure(String.valueOf(getMessage()), node, exception, source, position);
+        return new StepFailure(String.valueOf(getMessage()), node, exception, null, -1);
     }
 
     StepFailure decided() {

@@ -276,12 +276,17 @@ public final class Task {
             }
         } catch (StepFailure e) {
             context.streamTime = timeBefore;
-            return policyFor(e)
-                    .recordFailed(
-                            queue == null || record == null
-                                    ? e
-                                    : e.at(queue.partition(), record.raw().offset()),
-                            record != null);
+            Recovery policy = policyFor(e);
+            if (queue != null
+                    && record != null
+                    && (e.offset() != record.raw().offset()
+                            || !queue.partition().equals(e.partition()))) {
+                // A buffer was releasing an earlier record. Skipping the one in hand would not help, nor skipping the
+                // next.
+                context.outbox.discard();
+                throw policy.otherFailed(e.withoutRecord());
+            }
+            return policy.recordFailed(e, record != null);
         }
         if (context.streamTime >= context.onStreamTime.nextDue()) {
             guarded(() -> {

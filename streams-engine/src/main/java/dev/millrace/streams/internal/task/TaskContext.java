@@ -68,6 +68,9 @@ final class TaskContext implements StateHost {
         Map<String, Long> values = new TreeMap<>();
         marks.forEach((name, mark) -> values.put(name, mark.value));
         values.values().removeIf(value -> value < 0);
+        if (new OffsetMetadata(0, values).encode().length() > OffsetMetadata.MAX_LENGTH) {
+            values.keySet().removeIf(name -> name.startsWith(Mark.DISPENSABLE));
+        }
         return values;
     }
 
