@@ -192,7 +192,18 @@ final class Guest extends Keeper {
         }
     }
 
-    void close() {
+    /** Closes a store that may hold writes which are about to be replayed, so that it is rebuilt first. */
+    void abandon() {
+        try {
+            if (open && isRunning()) {
+                onFiles(this::forgetCheckpoint);
+            }
+        } finally {
+            close();
+        }
+    }
+
+    private void close() {
         if (open) {
             open = false;
             store.close();

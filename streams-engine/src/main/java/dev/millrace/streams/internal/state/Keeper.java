@@ -118,6 +118,10 @@ abstract class Keeper implements Changelog {
         offset = isInput() ? Math.max(offset, preparedOffset) : changelogEnds.getOrDefault(partition, offset);
     }
 
+    final boolean isRunning() {
+        return running;
+    }
+
     final long tombstoneRetentionMs() {
         return tombstoneRetentionMs;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.tier.Frozen;
 import dev.millrace.streams.internal.tier.Shelf;
 import dev.millrace.streams.internal.tier.Stored;
@@ -121,7 +122,7 @@ final class Ledger extends Keeper {
     void start(Map<TopicPartition, Long> committedInput) {
         super.start(committedInput);
         if (shelf != null && isOnlyCopy()) {
-            shelf.resolvePending(label -> InputLabel.isReachedBy(label, committedInput));
+            shelf.resolvePending(number -> number <= commitNumber().value);
             Checkpoint saved = saved();
             if (saved != null && !fits(saved)) {
                 throw new ProcessorStateException(
@@ -141,6 +142,9 @@ final class Ledger extends Keeper {
 
     void log() {
         contents.evictSurplus();
+        if (isOnlyCopy() && contents.hasUncommittedWrites()) {
+            commitNumber().value++;
+        }
         if (!spec.isRestorable() || !contents.hasUncommittedWrites()) {
             return;
         }
@@ -152,12 +156,12 @@ final class Ledger extends Keeper {
         }
     }
 
-    /** Makes the only copy's changes durable, to count once these input offsets are committed. */
+    /** Makes the only copy's changes durable, to count once the commit is known to have succeeded. */
     @Override
     void prepare(Map<TopicPartition, Long> input) {
         super.prepare(input);
         if (shelf != null && isOnlyCopy() && contents.hasUncommittedWrites()) {
-            shelf.writePending(tier.freezeUncommitted(), note(false, contents.timeline), InputLabel.encode(input));
+            shelf.writePending(tier.freezeUncommitted(), note(false, contents.timeline), commitNumber().value);
             pending = true;
         }
     }
@@ -166,7 +170,7 @@ final class Ledger extends Keeper {
     void committed(Map<TopicPartition, Long> changelogEnds) {
         super.committed(changelogEnds);
         if (shelf != null && pending) {
-            shelf.resolvePending(label -> true);
+            shelf.resolvePending(number -> true);
             pending = false;
         }
         spilled = false;
@@ -205,6 +209,11 @@ final class Ledger extends Keeper {
                 target.write(frozen, note);
             }
         };
+    }
+
+    /** Input offsets cannot tell whether a commit took place, since one that follows a punctuation may not move them. */
+    private Mark commitNumber() {
+        return host.mark(storeName() + ":commit");
     }
 
     private void send(Stored change, Headers recordHeaders) {

@@ -42,6 +42,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -69,10 +70,19 @@ final class Queries {
         return result;
     }
 
-    private static boolean hasReached(Position position, PositionBound bound, int partition) {
-        return bound.position().getTopics().stream()
-                .allMatch(topic -> position.getPartitionPositions(topic).getOrDefault(partition, -1L)
-                        >= bound.position().getPartitionPositions(topic).getOrDefault(partition, -1L));
+    /** A bound concerns the task's own partition, and those others that a global store has read. */
+    private static boolean hasReached(Position position, PositionBound bound, int own) {
+        for (String topic : bound.position().getTopics()) {
+            Map<Integer, Long> reached = position.getPartitionPositions(topic);
+            for (Map.Entry<Integer, Long> wanted :
+                    bound.position().getPartitionPositions(topic).entrySet()) {
+                long otherwise = wanted.getKey() == own ? -1 : Long.MAX_VALUE;
+                if (reached.getOrDefault(wanted.getKey(), otherwise) < wanted.getValue()) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private static <R> QueryResult<R> run(View<?> store, Query<R> query, QueryConfig config) {

@@ -9,6 +9,7 @@ import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.StateStoreContext;
@@ -49,13 +50,13 @@ final class Standalone implements StateHost, Guest.RecordRestorer {
         File parent = context.stateDir();
         this.directory = (parent == null ? Path.of("") : parent.toPath()).resolve(definition.name());
         StoreSpec spec = StoreSpec.of(definition, codec(definition, true), codec(definition, false), config);
-        if (guest != null && spec.logged() && guest.spec.logged() && spec.name().equals(guest.storeName())) {
-            guest.task.add(spec, view, true);
+        if (guest != null && spec.logged() && spec.name().equals(guest.storeName())) {
+            guest.task.add(spec.withChangelogOf(guest.spec), view, true);
             return;
         }
         if (guest != null && spec.logged()) {
             throw new ProcessorStateException(
-                    "The store \"%s\" wraps the store \"%s\", whose changelog nobody would create. Give both one name and logging, or turn the inner one's logging off."
+                    "The store \"%s\" wraps the store \"%s\", whose changelog nobody would create. Give both one name, or turn the inner one's logging off."
                             .formatted(guest.storeName(), spec.name()));
         }
         WorkerState worker = guest != null ? guest.task.worker : WorkerState.apart(config);
@@ -148,6 +149,12 @@ final class Standalone implements StateHost, Guest.RecordRestorer {
     @Override
     public void dropped(DropReason reason) {
         // Only a task counts drops.
+    }
+
+    /** No broker can abort its commits, so they need no numbers. */
+    @Override
+    public Mark mark(String name) {
+        return new Mark();
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.processor.TaskId;
 import java.nio.file.Path;
 import org.apache.kafka.common.TopicPartition;
@@ -27,6 +28,9 @@ public interface StateHost {
     long nowMs();
 
     void dropped(DropReason reason);
+
+    /** A number that is committed with the task's input offsets, and is as it was last committed when the task starts. */
+    Mark mark(String name);
 
     /** Returns once everything sent so far is acknowledged. */
     void awaitSends();

@@ -111,7 +111,7 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
 
     @Override
     public boolean loggingEnabled() {
-        return users != null ? users.loggingEnabled() : logged;
+        return logged && (users == null || users.loggingEnabled());
     }
 
     @Override

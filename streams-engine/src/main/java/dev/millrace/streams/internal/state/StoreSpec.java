@@ -66,6 +66,18 @@ public record StoreSpec(
         return new StoreSpec(definition, key, value, cached, inputTopic, Map.of(), false, true);
     }
 
+    StoreSpec withChangelogOf(StoreSpec other) {
+        return new StoreSpec(
+                definition,
+                key,
+                value,
+                cached,
+                other.changelogTopic,
+                other.changelogConfig,
+                other.logged,
+                other.restoresFromInput);
+    }
+
     StoreSpec unlogged() {
         return new StoreSpec(definition, key, value, cached, changelogTopic, Map.of(), false, false);
     }

@@ -48,11 +48,6 @@ public final class Table<K, V> {
         return contents.timeline().admit(start) ? timedRow(key, serialized, start, 0) : null;
     }
 
-    /** The start of the newest window that was ever written, or -1. It outlives a restart. */
-    public long newestWindowStart() {
-        return contents.timeline().time();
-    }
-
     Row timedRow(K key, byte[] serialized, long time, long tiebreak) {
         Timeline timeline = contents.timeline();
         byte[] bytes = timeline.keyOf(serialized, time, tiebreak);

@@ -68,7 +68,7 @@ public final class TaskState {
         return keepers().filter(Keeper::restores).map(Changelog.class::cast).toList();
     }
 
-    /** The restore is over. The group's committed input offsets decide whether an unlogged store's last batch counts. */
+    /** The restore is over, and the host has the marks that were committed with these input offsets. */
     public void start(Map<TopicPartition, Long> committedInput) {
         keepers().forEach(keeper -> keeper.start(committedInput));
         renewAllowance();
@@ -159,7 +159,7 @@ public final class TaskState {
     /** Closes, and drops whatever no checkpoint holds. It never throws. */
     public void abandon() {
         ledgers.forEach(ledger -> ledger.contents.close());
-        guests.forEach(guest -> Utils.closeQuietly(guest::close, "the store " + guest.storeName()));
+        guests.forEach(guest -> Utils.closeQuietly(guest::abandon, "the store " + guest.storeName()));
         writing.exceptionally(reportedElsewhere -> null).join();
         disk.close();
         worker.closed(this);

@@ -60,7 +60,8 @@ final class TaskContext implements StateHost {
         return (T) shared.computeIfAbsent(name, key -> maker.get());
     }
 
-    Mark mark(String name) {
+    @Override
+    public Mark mark(String name) {
         return marks.computeIfAbsent(name, key -> new Mark());
     }
 

@@ -39,6 +39,7 @@ final class Segment {
 
     private static final long MULTIPLIER = 0x9e3779b97f4a7c15L;
     private static final int ORDER_BYTES_PER_KEY = 64;
+    private static final int LEAST_ORDER_CREDIT = 100;
     private static final int TOLERATED_WASTE = 64 << 10;
 
     final long id;
@@ -61,10 +62,13 @@ final class Segment {
     private long accounted;
     private long orderBytes;
 
-    /** Built when a range is first asked for, and kept up from then on. */
+    /** How many more changes the order is kept up for, unless it is used again. By then it has cost as much as building it. */
+    private int orderCredit;
+
+    /** Built when a range is asked for. */
     private @Nullable NavigableSet<byte[]> order;
 
-    /** Likewise, when a group is first asked for. */
+    /** Built when a group is first asked for, and kept up from then on. */
     private @Nullable Groups groups;
 
     Segment(long id, boolean complete, Usage usage) {
@@ -188,6 +192,7 @@ final class Segment {
             order = keys;
             account();
         }
+        orderCredit = order.size() + LEAST_ORDER_CREDIT;
         return order;
     }
 
@@ -233,7 +238,10 @@ final class Segment {
     private void presenceChanged(int entry, byte[] key, boolean was, boolean is) {
         live += (is ? 1 : 0) - (was ? 1 : 0);
         waste += is ? 0 : arena.size(entry);
-        if (order != null) {
+        if (order != null && --orderCredit < 0) {
+            order = null;
+            orderBytes = 0;
+        } else if (order != null) {
             if (matters(arena, entry)) {
                 addToOrder(order, key.clone());
             } else if (order.remove(key)) {

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.EnvOptions;
 import org.rocksdb.IngestExternalFileOptions;
@@ -77,8 +77,8 @@ public final class Shelf {
         });
     }
 
-    /** Puts the entries and the note on disk, durably but not yet in force, under a label that says when they count. */
-    public void writePending(Frozen frozen, byte[] note, byte[] label) {
+    /** Puts the entries and the note on disk, durably but not yet in force, under the number of their commit. */
+    public void writePending(Frozen frozen, byte[] note, long number) {
         WriteOptions options = disk.rocks().synced;
         disk.call(name, (db, family) -> {
             try (WriteBatch batch = new WriteBatch()) {
@@ -91,9 +91,8 @@ public final class Shelf {
                         family,
                         options,
                         PENDING,
-                        ByteBuffer.allocate(Integer.BYTES + label.length + data.length)
-                                .putInt(label.length)
-                                .put(label)
+                        ByteBuffer.allocate(Long.BYTES + data.length)
+                                .putLong(number)
                                 .put(data)
                                 .array());
                 return batch;
@@ -102,7 +101,7 @@ public final class Shelf {
     }
 
     /** Puts the pending batch, if there is one, into force or drops it. */
-    public void resolvePending(Predicate<ByteBuffer> labelCounts) {
+    public void resolvePending(LongPredicate succeeded) {
         if (!exists()) {
             return;
         }
@@ -112,13 +111,11 @@ public final class Shelf {
             if (pending == null) {
                 return false;
             }
-            int labelLength = ByteBuffer.wrap(pending).getInt();
-            if (!labelCounts.test(ByteBuffer.wrap(pending, Integer.BYTES, labelLength))) {
+            if (!succeeded.test(ByteBuffer.wrap(pending).getLong())) {
                 db.delete(family, disk.rocks().synced, PENDING);
                 return false;
             }
-            try (WriteBatch batch =
-                    new WriteBatch(Arrays.copyOfRange(pending, Integer.BYTES + labelLength, pending.length))) {
+            try (WriteBatch batch = new WriteBatch(Arrays.copyOfRange(pending, Long.BYTES, pending.length))) {
                 db.write(options, batch);
                 return true;
             }

@@ -41,6 +41,10 @@ public final class Tier {
     private long changes;
 
     private long floor = Long.MIN_VALUE;
+
+    /** The disk follows only this floor, since the record in hand may still need what it has just made expire. */
+    private long settledFloor = Long.MIN_VALUE;
+
     private boolean emits;
     private boolean keepsOldValues;
     private boolean keepsHeaders;
@@ -246,6 +250,7 @@ public final class Tier {
         if (committed != null) {
             committed.clear();
         }
+        settledFloor = floor;
         dropBelow(floor);
     }
 
@@ -256,7 +261,7 @@ public final class Tier {
 
     /** Copies what the disk lacks, and counts it as saved. */
     public Frozen freeze() {
-        Frozen frozen = new Frozen(floor);
+        Frozen frozen = new Frozen(settledFloor);
         for (Segment segment : segments.values()) {
             segment.arena.forEach(entry -> frozen.save(segment, entry));
         }
@@ -265,7 +270,7 @@ public final class Tier {
 
     /** As {@link #freeze}, for the entries in the journal alone. */
     public Frozen freezeUncommitted() {
-        Frozen frozen = new Frozen(floor);
+        Frozen frozen = new Frozen(settledFloor);
         journal.saveTo(frozen);
         return frozen;
     }

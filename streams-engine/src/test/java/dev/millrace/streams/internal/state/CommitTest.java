@@ -78,6 +78,18 @@ class CommitTest {
     }
 
     @Test
+    void oneScanDoesNotCostAnIndexForGood() {
+        rig = new Rig(directory, 1 << 30, keyValues("s")).start();
+        KeyValueStore<String, String> store = rig.store("s");
+        IntStream.range(0, 5_000).forEach(i -> store.put("%04x".formatted(i), "aa"));
+        store.all().close();
+        IntStream.range(5_000, 12_000).forEach(i -> store.put("%04x".formatted(i), "aa"));
+        long withoutIndex = rig.state.bytes();
+        assertThat(Model.drain(store.all())).hasSize(12_000).isSorted();
+        assertThat(rig.state.bytes()).isGreaterThan(withoutIndex + 12_000 * 64);
+    }
+
+    @Test
     void emitsInOrderOfLastUpdateWithEachRecordInHandAgain() {
         rig = new Rig(directory, 1 << 30, keyValues("s").withCachingEnabled()).start();
         List<String> emitted = new ArrayList<>();
@@ -212,7 +224,8 @@ class CommitTest {
         putWindow("02", "dd", 0);
         putWindow("03", "ee", 0);
         putWindow("03", null, 0);
-        putWindow("01", "ff", 9_000_000);
+        putWindow("01", LARGE.repeat(100), 9_000_000);
+        assertThat(rig.spills).isOne();
         table.close(-1, 8_000_000, InFlight.NO_HEADERS, out);
         table.close(8_000_000, 8_000_001, InFlight.NO_HEADERS, out);
         assertThat(results).containsExactly("[01@0/60000]=cc@5", "[02@0/60000]=dd@5", "[01@10/60010]=bb@5");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.InvalidStateStoreException;
+import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.query.FailureReason;
 import dev.millrace.streams.query.KeyQuery;
 import dev.millrace.streams.query.MultiVersionedKeyQuery;
@@ -22,8 +23,10 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +59,19 @@ class QueryTest {
                         .getFailureReason())
                 .isEqualTo(FailureReason.NOT_UP_TO_BOUND);
         assertThat(store.get("01")).isEqualTo("bb");
+    }
+
+    @Test
+    void aStoreThatReadsSeveralPartitionsIsBoundInEach() {
+        KeyValueStore<String, String> store = open(Map.of());
+        rig.inFlight().set(new TopicPartition("global", 3), 5, 0, InFlight.NO_HEADERS);
+        store.put("01", "aa");
+        assertThat(LongStream.of(5, 6)
+                        .mapToObj(offset ->
+                                PositionBound.at(Position.emptyPosition().withComponent("global", 3, offset)))
+                        .map(bound -> store.query(KeyQuery.withKey("01"), bound, COMMITTED)
+                                .isSuccess()))
+                .containsExactly(true, false);
     }
 
     @Test

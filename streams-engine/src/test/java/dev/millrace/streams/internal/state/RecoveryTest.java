@@ -138,6 +138,20 @@ class RecoveryTest {
         assertThat(rig.directory().resolve("rocksdb")).isNotEmptyDirectory();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void whatAPunctuationDidToTheOnlyCopyCountsOnlyIfItsCommitDid(boolean succeeded) {
+        rig = new Rig(directory, 1 << 30, keyValues().withLoggingDisabled()).start();
+        commit("01");
+        rig.<KeyValueStore<String, String>>store("s").delete("01");
+        rig.prepare();
+        if (succeeded) {
+            rig.commitOnBroker();
+        }
+        rig.kill();
+        assertThat(contents()).hasSize(succeeded ? 0 : 1);
+    }
+
     @Test
     void anotherFormatIsRefusedWithItsRemedy() throws IOException {
         closedWith("01");

@@ -5,6 +5,7 @@ import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
@@ -51,6 +52,8 @@ final class Rig implements StateHost, AutoCloseable {
     private final Path root;
     private final InFlight inFlight = new InFlight();
     private Path directory;
+    private final Map<String, Mark> marks = new HashMap<>();
+    private final Map<String, Long> committedMarks = new HashMap<>();
     private int crashes;
     private long nextInput;
 
@@ -80,6 +83,8 @@ final class Rig implements StateHost, AutoCloseable {
     void restore(int batches) {
         state = worker.open(builders.stream().map(this::specOf).toList(), this);
         nextInput = committedInput;
+        marks.clear();
+        committedMarks.forEach((name, value) -> mark(name).value = value);
         replayed = 0;
         Map<Changelog, Long> positions = new TreeMap<>(java.util.Comparator.comparing(Changelog::storeName));
         state.changelogs().forEach(changelog -> positions.put(changelog, changelog.resumeFrom(boundsOf(changelog))));
@@ -130,6 +135,7 @@ final class Rig implements StateHost, AutoCloseable {
             log.endTransaction(true);
         });
         committedInput = nextInput;
+        marks.forEach((name, mark) -> committedMarks.put(name, mark.value));
         return ends;
     }
 
@@ -197,6 +203,11 @@ final class Rig implements StateHost, AutoCloseable {
 
     @Override
     public void dropped(DropReason reason) {}
+
+    @Override
+    public Mark mark(String name) {
+        return marks.computeIfAbsent(name, absent -> new Mark());
+    }
 
     @Override
     public void awaitSends() {

@@ -27,6 +27,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stores that users write, under the task's commits, restores and crashes. */
 class UsersStoreTest {
@@ -62,17 +64,21 @@ class UsersStoreTest {
     }
 
     @Test
-    void keepsItsFilesAfterAnUncleanStopAtLeastOnce() {
+    void atLeastOnceKeepsItsFilesAfterACrashButNotAfterARollback() {
         rig = new Rig(
                 directory,
                 Map.of(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.AT_LEAST_ONCE),
                 builder(true, FileStore::new));
         append("01");
         rig.start().state.close();
-        rig.start().abort();
+        rig.start().kill();
         rig.start();
         assertThat(store().keys).containsExactly("01");
         assertThat(rig.replayed).isZero();
+        store().keys.add("failed");
+        rig.abort();
+        rig.start();
+        assertThat(store().keys).containsExactly("01");
     }
 
     @Test
@@ -111,9 +117,10 @@ class UsersStoreTest {
         assertThatThrownBy(rig::start).hasMessageContaining("did not call register");
     }
 
-    @Test
-    void aBuiltInStoreFromTheUsersOwnBuilderIsLoggedAndRestored() {
-        rig = new Rig(directory, 1 << 30, builder(true, keyValues("s")::build)).start();
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBuiltInStoreFromTheUsersOwnBuilderKeepsWhatWasCommitted(boolean logged) {
+        rig = new Rig(directory, 1 << 30, builder(logged, keyValues("s")::build)).start();
         rig.<KeyValueStore<String, String>>store("s").put("01", "aa");
         rig.commit();
         rig.<KeyValueStore<String, String>>store("s").put("02", "aa");

@@ -148,7 +148,7 @@ final class WindowModel extends Model<TimestampedWindowStore<String, String>, Wi
         assertThat(drain(store.backwardAll()))
                 .as(builder.name())
                 .isEqualTo(rows(null, null, 0, Long.MAX_VALUE, Entry::windowed, true));
-        assertThat(table.newestWindowStart()).as(builder.name()).isEqualTo(storeTime);
+        assertThat(Views.contentsOf(store).timeline().time()).as(builder.name()).isEqualTo(storeTime);
     }
 
     @Override
