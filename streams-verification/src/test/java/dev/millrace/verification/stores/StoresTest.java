@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every kind of store, in each place and format, answers as Kafka Streams' does. */
 class StoresTest {
@@ -38,6 +39,15 @@ class StoresTest {
             assertThat(ours.get(i)).as("line %d of %s", i, setup).isEqualTo(theirs.get(i));
         }
         assertThat(ours).hasSameSizeAs(theirs).hasSizeGreaterThan(300);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theDslRunsOnTheUsersSuppliers(boolean cached) {
+        assertThat(dev.millrace.verification.stores.millrace.DslRun.of(cached, directory.resolve("millrace")))
+                .hasSizeGreaterThan(500)
+                .containsExactlyElementsOf(
+                        dev.millrace.verification.stores.kafka.DslRun.of(cached, directory.resolve("kafka")));
     }
 
     @Tag("long")

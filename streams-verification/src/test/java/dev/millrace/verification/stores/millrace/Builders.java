@@ -123,7 +123,7 @@ final class Builders {
     }
 
     /** A supplier that neither engine can tell from a user's. Its stores carry the mark of what they keep. */
-    private <S extends StoreSupplier<?>> S users(Class<S> type, S builtIn, Class<?> storeType) {
+    <S extends StoreSupplier<?>> S users(Class<S> type, S builtIn, Class<?> storeType) {
         if (!setup.isUsers()) {
             return builtIn;
         }
