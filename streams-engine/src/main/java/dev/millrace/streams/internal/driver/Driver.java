@@ -84,7 +84,7 @@ public final class Driver implements AutoCloseable {
     }
 
     public void pipe(String topic, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-        if (readerOf(topic) == null) {
+        if (!queues.topic(topic).isRead()) {
             throw new IllegalArgumentException("The topology does not read the topic \"%s\". It reads %s."
                     .formatted(
                             topic,
@@ -93,7 +93,7 @@ public final class Driver implements AutoCloseable {
                                     .map(source -> source.pattern() == null ? source.topics() : source.pattern())
                                     .toList()));
         }
-        queues.topic(topic).append(null, key, value, timestamp, headers);
+        queues.topic(topic).pipe(key, value, timestamp, headers);
         settle();
     }
 

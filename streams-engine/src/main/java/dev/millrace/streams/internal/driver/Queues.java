@@ -19,7 +19,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -114,10 +113,12 @@ final class Queues implements Output {
         private final List<ConsumerRecord<byte[], byte[]>> history = new ArrayList<>();
         private final Map<Integer, Queue<ConsumerRecord<byte[], byte[]>>> waiting = new HashMap<>();
         private final long[] ends = new long[partitions];
+        private final boolean keepsHistory;
         private boolean isWritten;
 
         private Topic(String name) {
             this.name = name;
+            this.keepsHistory = restoredFrom.contains(name);
             this.reader = readers.apply(name);
         }
 
@@ -135,26 +136,61 @@ final class Queues implements Output {
                 Headers headers,
                 Output.@Nullable Refusal refusal) {
             isWritten = true;
-            written.add(append(partition, key, value, timestamp, headers));
+            ConsumerRecord<byte[], byte[]> record = append(partition, key, value, timestamp, headers);
+            written.add(record);
+            if (reader != null) {
+                // A deserializer may change what it is given.
+                enqueue(copyOf(record.partition(), record.offset(), key, value, timestamp, headers));
+            }
         }
 
-        /** Adds a record. With one partition, a partitioner's choice is ignored. */
-        ConsumerRecord<byte[], byte[]> append(
+        boolean isRead() {
+            return reader != null;
+        }
+
+        /** Adds a record of the test's. */
+        void pipe(byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+            enqueue(append(null, key, value, timestamp, headers));
+        }
+
+        private ConsumerRecord<byte[], byte[]> append(
                 @Nullable Integer chosen,
                 byte @Nullable [] key,
                 byte @Nullable [] value,
                 long timestamp,
                 Headers headers) {
-            int partition = partitions == 1
-                    ? 0
-                    : chosen != null ? chosen : key == null ? 0 : Utils.toPositive(Utils.murmur2(key)) % partitions;
+            int partition = chosen != null
+                    ? chosen
+                    : key == null || partitions == 1 ? 0 : Utils.toPositive(Utils.murmur2(key)) % partitions;
             if (partition < 0 || partition >= partitions) {
-                throw new StreamsException("The topic \"%s\" has %d partitions, but a partitioner chose %d."
+                throw new StreamsException("The topic \"%s\" has %d partitions, so there is no partition %d."
                         .formatted(name, partitions, partition));
             }
-            long offset = ends[partition]++;
-            // A deserializer or a test may change what it is given, so each has a copy.
-            Supplier<ConsumerRecord<byte[], byte[]>> copy = () -> new ConsumerRecord<>(
+            ConsumerRecord<byte[], byte[]> record =
+                    copyOf(partition, ends[partition]++, key, value, timestamp, headers);
+            if (keepsHistory) {
+                history.add(record);
+            }
+            return record;
+        }
+
+        private void enqueue(ConsumerRecord<byte[], byte[]> record) {
+            Queue<ConsumerRecord<byte[], byte[]>> records =
+                    waiting.computeIfAbsent(record.partition(), absent -> new ArrayDeque<>());
+            records.add(record);
+            if (records.size() == 1) {
+                unread.add(records);
+            }
+        }
+
+        private ConsumerRecord<byte[], byte[]> copyOf(
+                int partition,
+                long offset,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                long timestamp,
+                Headers headers) {
+            return new ConsumerRecord<>(
                     name,
                     partition,
                     offset,
@@ -166,18 +202,6 @@ final class Queues implements Output {
                     value == null ? null : value.clone(),
                     new RecordHeaders(headers),
                     Optional.empty());
-            if (restoredFrom.contains(name)) {
-                history.add(copy.get());
-            }
-            if (reader != null) {
-                Queue<ConsumerRecord<byte[], byte[]>> records =
-                        waiting.computeIfAbsent(partition, absent -> new ArrayDeque<>());
-                records.add(copy.get());
-                if (records.size() == 1) {
-                    unread.add(records);
-                }
-            }
-            return copy.get();
         }
 
         /** All of a partition, if a store is restored from this topic. */

@@ -45,13 +45,17 @@ final class Closing<K, A> {
             TimedTable<K, A> table,
             long waitMs,
             long sizeMs) {
-        this.time = context.mark(context.nodeName() + "/time");
+        this.time = Marks.time(context);
         this.waitMs = waitMs;
         this.sizeMs = sizeMs;
 
         this.finals = options.emitsOnClose
                 ? new Finals<>(table, context.mark(requireNonNull(options.store)), context.downstream())
                 : null;
+        if (finals != null && finals.closeTime.value >= 0) {
+            // After a takeover from Kafka Streams this is all that is known of the time.
+            time.value = Math.max(time.value, finals.closeTime.value + waitMs);
+        }
     }
 
     /** Moves the clock up to the timestamp, and gives the close time, which is the clock less the wait. */

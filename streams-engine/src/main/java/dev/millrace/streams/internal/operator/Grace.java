@@ -39,8 +39,8 @@ public record Grace<K, V, R>(
             this.buffer = new Buffer(context, store);
             this.keyEncoding = keys.open(context.config());
             this.valueEncoding = values.open(context.config());
-            this.time = context.mark(context.nodeName() + "/time");
-            this.sequence = context.mark(context.nodeName() + "/sequence");
+            this.time = Marks.time(context);
+            this.sequence = Marks.of(context, context.nodeName(), "sequence");
             sequence.value = Math.max(0, sequence.value);
             Buffer.forEach(context, store, (key, held) -> {
                 agenda.add(key);

@@ -36,12 +36,12 @@ final class Partnerless<K, L, R> {
 
     Partnerless(OperatorContext<?, ?> context, StreamJoin.Waiting<K, L, R> where, JoinWindows windows) {
         this.buffer = new Buffer(context, where.store());
-        this.time = context.mark(where.store() + "/time");
+        this.time = Marks.of(context, where.store(), "time");
         this.keys = where.keys().open(context.config());
         this.leftValues = where.leftValues().open(context.config());
         this.rightValues = where.rightValues().open(context.config());
         this.windows = windows;
-        this.awaited = context.mark(where.store() + "/awaited");
+        this.awaited = Marks.of(context, where.store(), "awaited");
         Buffer.forEach(context, where.store(), (key, list) -> (Unmatched.isLeft(key) ? lefts : rights).add(key));
     }
 

@@ -77,7 +77,7 @@ public record Suppress<K, V>(
             this.buffer = new Buffer(context, store);
             this.keyEncoding = keys.open(context.config());
             this.valueEncoding = values.open(context.config());
-            this.time = context.mark(context.nodeName() + "/time");
+            this.time = Marks.time(context);
             Buffer.forEach(context, store, (key, bytes) -> enter(key, Held.read(bytes)));
         }
 

@@ -42,7 +42,8 @@ public final class Transforming<K, V, R, KOut, VOut> extends NodeView<KOut, VOut
             Table<K, R> table = options.store == null ? null : options.open(context);
             Step<K, Change<R>> next = context.downstream();
             boolean withOld = options.sendsOldValues;
-            return (key, change, timestamp, headers) -> {
+            return (key, change, timestamp, shared) -> {
+                Headers headers = new RecordHeaders(shared);
                 R now = user.transform(key, change.newValue(), timestamp, headers);
                 if (table != null) {
                     table.row(key).set(now, timestamp, timestamp, headers);
@@ -66,7 +67,7 @@ public final class Transforming<K, V, R, KOut, VOut> extends NodeView<KOut, VOut
                 ValueAndTimestamp<V> row = parent.get(key, asOf);
                 long timestamp = Lookup.timestampOf(row);
                 return ValueAndTimestamp.make(
-                        user.transform(key, Lookup.valueOf(row), timestamp, InFlight.NO_HEADERS), timestamp);
+                        user.transform(key, Lookup.valueOf(row), timestamp, new RecordHeaders()), timestamp);
             };
         });
     }
@@ -75,7 +76,7 @@ public final class Transforming<K, V, R, KOut, VOut> extends NodeView<KOut, VOut
         long outerTimestamp = record.timestamp;
         Headers outerHeaders = record.headers;
         record.timestamp = timestamp;
-        record.headers = headers == InFlight.NO_HEADERS ? new RecordHeaders() : headers;
+        record.headers = headers;
         try {
             return transformer.transform(key, Nulls.allow(value));
         } finally {

@@ -60,10 +60,15 @@ final class Scene {
         return topology;
     }
 
-    /** Starts the builder afresh, under a setting. The scene is among the settings too. */
-    void beginWith(String key, Object value) {
+    /** Adds a setting to those of the run. The scene is then among them too. */
+    void set(String key, Object value) {
         extra.put(key, value);
         extra.put("scene", this);
+    }
+
+    /** Starts the builder afresh, under a setting. */
+    void beginWith(String key, Object value) {
+        set(key, value);
         builder = new StreamsBuilder(new TopologyConfig(new StreamsConfig(
                 Map.of("application.id", "app", "bootstrap.servers", "unused:1", "scene", this, key, value))));
     }

@@ -219,7 +219,7 @@ final class Tables {
         };
     }
 
-    /** Shows the timestamp that it is given and revives deleted rows, or else is a plain function of the row. */
+    /** Shows the timestamp that it is given, adds a header and revives deleted rows, or else is a plain function of the row. */
     private static final class Stamper implements ValueTransformerWithKey<String, String, String> {
         private final boolean stamps;
         private ProcessorContext context;
@@ -238,6 +238,7 @@ final class Tables {
             if (!stamps) {
                 return value == null ? null : Stateless.VALUE.apply(key + value);
             }
+            context.headers().add("stamped", null);
             return dice(value == null ? 2 : 9, key, value) == 0 ? null : value + "t" + context.timestamp();
         }
 
