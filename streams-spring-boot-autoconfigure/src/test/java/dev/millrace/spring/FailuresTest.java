@@ -248,6 +248,10 @@ class FailuresTest {
             Service.eventually(
                     () -> assertThat(service.get("/actuator/health/liveness").statusCode())
                             .isEqualTo(503));
+            assertThat(service.json("/actuator/streams")
+                            .at("/topologies/counts/state")
+                            .asString(""))
+                    .endsWith("ERROR");
             assertThat(service.get("/actuator/streams").body()
                             + service.get("/actuator/health").body()
                             + log)

@@ -270,6 +270,25 @@ class ServiceTest {
     }
 
     @Test
+    void theEndpointsAnswerBeforeTheStartAndAfterTheStop() {
+        try (Service service = new Service(state)
+                .withTopics()
+                .start(Service.Counting.class, "spring.kafka.streams.auto-startup=false")) {
+            assertShowsState(service, "CREATED");
+            service.bean(StreamsInstances.class).start();
+            service.awaitHealth("UP");
+            service.bean(StreamsInstances.class).stop();
+            assertShowsState(service, "NOT_RUNNING");
+        }
+    }
+
+    private static void assertShowsState(Service service, String state) {
+        for (String path : List.of("health/streams", "streams", "streams/counts", "streamsui/status")) {
+            assertThat(service.get("/actuator/" + path).body()).as(path).contains("\"state\":\"" + state + "\"");
+        }
+    }
+
+    @Test
     void aHandlerBeanIsAsked() {
         try (Service service = new Service(state).withTopics()) {
             service.start(

@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.spring.watch.Watcher;
 import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.kstream.GlobalKTable;
+import dev.millrace.streams.kstream.Materialized;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +21,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -45,6 +51,35 @@ class StoresTest {
                 released.join();
             }
             return ResponseEntity.of(stores.<String, Long>keyValue("totals").get(key));
+        }
+    }
+
+    @EnableAutoConfiguration
+    static class Global {
+        @Bean
+        GlobalKTable<String, Long> prices(StreamsBuilder builder, @Value("${spring.application.name}") String id) {
+            return builder.globalTable(id + "-in", Materialized.as("prices"));
+        }
+    }
+
+    @Test
+    void aGlobalStoreIsReadWhole() {
+        try (Service service = new Service(state).withTopics()) {
+            service.send(0, "rope");
+            service.send(1, "anvil");
+            service.start(
+                            Global.class,
+                            "streams.serdes.key=string",
+                            "streams.serdes.stores.prices.value=long",
+                            "streams.serdes.value=long")
+                    .awaitHealth("UP");
+
+            StreamsStores.KeyValues<String, Long> prices =
+                    service.bean(StreamsStores.class).keyValue("prices");
+            assertThat(prices.range(null, null, 10))
+                    .extracting(price -> price.key)
+                    .containsExactly("anvil", "rope");
+            assertThat(prices.get("magnet")).isEmpty();
         }
     }
 

@@ -5,6 +5,7 @@ import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +23,8 @@ record Actions(KafkaStreams streams) {
             case "pause" -> streams.pause();
             case "resume" -> streams.resume();
             case "threads" -> setThreads(count);
-            case "retry" -> streams.retry(held(task));
-            case "dead-letter" -> streams.deadLetter(held(task));
+            case "retry" -> streams.retry(held(task, failure -> true));
+            case "dead-letter" -> streams.deadLetter(held(task, failure -> failure.topic() != null));
             default ->
                 throw new IllegalArgumentException("The action must be pause, resume, threads, retry or dead-letter.");
         }
@@ -46,9 +47,10 @@ record Actions(KafkaStreams streams) {
         }
     }
 
-    private TaskId held(@Nullable String task) {
+    private TaskId held(@Nullable String task, Predicate<TaskStatus.Failure> fits) {
         List<TaskId> held = streams.status().tasks().stream()
-                .filter(status -> status.failure() != null)
+                .filter(status ->
+                        Optional.ofNullable(status.failure()).filter(fits).isPresent())
                 .map(TaskStatus::id)
                 .toList();
         return held.stream()

@@ -7,6 +7,7 @@ import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.config.Places;
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.StreamsMetadata;
+import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.StreamsStatus;
@@ -14,6 +15,7 @@ import dev.millrace.streams.status.TaskStatus;
 import dev.millrace.streams.status.ThreadStatus;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -155,7 +157,7 @@ public record TopologyReport(
 
     static TopologyReport of(KafkaStreams streams, ConfiguredTopology topology) {
         StreamsStatus status = streams.status();
-        List<InstanceReport> members = streams.metadataForAllStreamsClients().stream()
+        List<InstanceReport> members = membersOf(streams).stream()
                 .map(member -> InstanceReport.of(member, topology.places(), status.applicationId() + "-"))
                 .toList();
         return new TopologyReport(
@@ -171,6 +173,15 @@ public record TopologyReport(
                 status.tasks().stream().map(TaskReport::of).toList(),
                 status.rebalances().stream().map(RebalanceReport::of).toList(),
                 members.isEmpty() ? null : members);
+    }
+
+    /** Only an engine that is at work knows them, and it may stop at any moment. */
+    private static Collection<StreamsMetadata> membersOf(KafkaStreams streams) {
+        try {
+            return streams.metadataForAllStreamsClients();
+        } catch (InvalidStateStoreException | IllegalStateException notAtWork) {
+            return List.of();
+        }
     }
 
     private static List<String> names(List<TaskId> tasks) {
