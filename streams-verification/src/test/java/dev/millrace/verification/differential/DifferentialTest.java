@@ -121,6 +121,7 @@ class DifferentialTest {
         if (oracle.failure() != null) {
             throw new AssertionError("Kafka Streams cannot run " + trial, oracle.failure());
         }
+        assumeTrue(oracle.hasOutput() || trial.events() == EVENTS, "A short input may have no match");
         assertThat(oracle.hasOutput()).as("%s has output", trial).isTrue();
         compare(trial, oracle);
     }

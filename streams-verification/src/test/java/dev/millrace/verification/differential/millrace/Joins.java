@@ -118,9 +118,12 @@ final class Joins {
         StreamJoined<String, String, String> options = StreamJoined.with(s.serde(), s.serde(), s.serde());
         options = s.explicit() ? options.withName(s.name()) : options;
         options = s.explicit() ? options.withStoreName(s.name()) : options;
-        options = s.oneIn(4) ? options.withThisStoreSupplier(store(s, windows)) : options;
-        options = s.oneIn(4) ? options.withOtherStoreSupplier(store(s, windows)) : options;
-        return s.unlogged() ? options.withLoggingDisabled() : options;
+        boolean left = s.oneIn(4);
+        options = left ? options.withThisStoreSupplier(store(s, windows)) : options;
+        boolean right = s.oneIn(4);
+        options = right ? options.withOtherStoreSupplier(store(s, windows)) : options;
+        // Kafka Streams logs a supplier's store even when it is told not to.
+        return s.unlogged() && !left && !right ? options.withLoggingDisabled() : options;
     }
 
     private static WindowBytesStoreSupplier store(Scene s, JoinWindows windows) {

@@ -19,11 +19,13 @@ import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.KeyValueMapper;
 import dev.millrace.streams.kstream.Reducer;
+import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.kstream.TableJoined;
 import dev.millrace.streams.kstream.ValueTransformerWithKey;
 import dev.millrace.streams.kstream.ValueTransformerWithKeySupplier;
 import dev.millrace.streams.processor.ProcessorContext;
 import dev.millrace.streams.processor.TimestampExtractor;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -42,7 +44,9 @@ final class Tables {
         add.accept("regroup reduce", (s, in) -> toStream(s, reduce(s, groupBy(s, any(s, in)))));
         add.accept("regroup aggregate", (s, in) -> toStream(s, aggregate(s, groupBy(s, any(s, in)))));
         add.accept("transformValues", (s, in) -> toStream(s, transformValues(s, toTable(s, in), true)));
-        add.accept("join to a transformer", (s, in) -> Stateful.leftJoin(s, in, transformValues(s, s.table(), true)));
+        add.accept(
+                "join to a transformer",
+                (s, in) -> Stateful.leftJoin(s, in, transformValues(s, toTable(s, s.stream("c")), true)));
         for (String kind : List.of("inner", "left", "outer")) {
             add.accept(
                     "table " + kind + " join", (s, in) -> toStream(s, join(s, kind, any(s, in), view(s, s.table()))));
@@ -77,7 +81,10 @@ final class Tables {
                                 .filter(Stateless.MOST, s.versionedStore()))));
         add.accept(
                 "versioned aggregate",
-                s -> s.out(toStream(s, groupByKey(s, s.stream("a")).aggregate(EMPTY, AGGREGATOR, s.versionedStore()))));
+                s -> s.out(toStream(
+                        s,
+                        groupByKey(s, s.stream("a"))
+                                .aggregate(EMPTY, (key, value, sum) -> value + dice(99, sum), s.versionedStore()))));
         add.accept(
                 "versioned regrouping",
                 s -> s.out(toStream(s, aggregate(s, groupBy(s, view(s, versioned(s, "table")))))));
@@ -130,12 +137,17 @@ final class Tables {
                 case 1 -> mapValues(s, table);
                 case 2 -> transformValues(s, table, false);
                 case 3 -> aggregate(s, groupBy(s, table));
-                case 4 -> Windowing.forAWhile(s, table);
+                case 4 -> links > 1 ? passedAtOnce(table) : Windowing.forAWhile(s, table);
                 case 5 -> foreignKeyJoin(s, s.oneIn(2), table, s.table());
                 default -> join(s, s.anyOf(List.of("inner", "left", "outer")), table, s.table());
             };
         }
         return table;
+    }
+
+    /** For a suppression whose old values may be used, which Kafka Streams gets wrong for a key that it has held. */
+    private static KTable<String, String> passedAtOnce(KTable<String, String> table) {
+        return table.suppress(Suppressed.untilTimeLimit(Duration.ZERO, Suppressed.BufferConfig.unbounded()));
     }
 
     private static KGroupedTable<String, String> groupBy(Scene s, KTable<String, String> table) {
