@@ -8,7 +8,6 @@ import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.errors.StreamsNotStartedException;
 import dev.millrace.streams.errors.StreamsStoppedException;
 import dev.millrace.streams.errors.UnknownStateStoreException;
-import dev.millrace.streams.internal.state.StateSettings;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.query.FailureReason;
 import dev.millrace.streams.query.QueryConfig;
@@ -35,7 +34,7 @@ final class LocalQueries {
     LocalQueries(LocalStores stores, Set<String> storeNames, StreamsConfig config, Supplier<State> state) {
         this.stores = stores;
         this.storeNames = storeNames;
-        this.defaultLevel = StateSettings.defaultIsolation(config);
+        this.defaultLevel = config.defaultInteractiveQueryIsolationLevel();
         this.state = state;
     }
 

@@ -3,26 +3,19 @@ package dev.millrace.streams.internal.state;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.state.RocksDBConfigSetter;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that only stores read. */
-public final class StateSettings {
+final class StateSettings {
 
     private StateSettings() {}
-
-    /** The level of a query that names none. */
-    public static IsolationLevel defaultIsolation(StreamsConfig config) {
-        return IsolationLevel.valueOf(config.getString(StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG)
-                .toUpperCase(Locale.ROOT));
-    }
 
     /** Whether stores keep what each write replaces until the commit, which queries of committed data need. */
     static boolean isolatesQueries(StreamsConfig config) {
         return config.getBoolean(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG)
-                || defaultIsolation(config) == IsolationLevel.READ_COMMITTED;
+                || config.defaultInteractiveQueryIsolationLevel() == IsolationLevel.READ_COMMITTED;
     }
 
     static @Nullable RocksDBConfigSetter newConfigSetter(StreamsConfig config) {

@@ -1,9 +1,7 @@
 package dev.millrace.streams.internal.state;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.tier.Disk;
@@ -17,8 +15,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -43,7 +39,7 @@ public final class TaskState {
     private final List<Ledger> ledgers = new ArrayList<>();
     private final List<Guest> guests = new ArrayList<>();
     private final Map<String, Supplier<StateStore>> stores = new LinkedHashMap<>();
-    private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
+    private final WriteQueue writing;
     private long checkpointedMs;
     private boolean changedSinceCheckpoint;
     private boolean restoredSinceCheckpoint;
@@ -53,7 +49,8 @@ public final class TaskState {
         this.worker = worker;
         this.host = host;
         this.usage = usage;
-        this.disk = new Disk(host.directory(), host.config().getLong(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG));
+        this.disk = worker.resources.disks.apply(host.directory(), host.config());
+        this.writing = new WriteQueue(worker.resources.writers);
         this.checkpointedMs = host.nowMs();
     }
 
@@ -150,7 +147,6 @@ public final class TaskState {
             checkpoint();
             guests.forEach(guest -> guest.checkpoint(true));
             awaitWrites();
-
         } finally {
             abandon();
         }
@@ -160,7 +156,7 @@ public final class TaskState {
     public void abandon() {
         ledgers.forEach(ledger -> ledger.contents.close());
         guests.forEach(guest -> Utils.closeQuietly(guest::abandon, "the store " + guest.storeName()));
-        writing.exceptionally(reportedElsewhere -> null).join();
+        writing.finish();
         disk.close();
         worker.closed(this);
     }
@@ -235,7 +231,7 @@ public final class TaskState {
 
     /** Checkpoints by volume and by age, and reports a checkpoint that failed. */
     void maintain(long nowMs) {
-        if (!writing.isDone() || hasUncommittedWrites()) {
+        if (!writing.isIdle() || hasUncommittedWrites()) {
             return;
         }
         awaitWrites();
@@ -280,7 +276,7 @@ public final class TaskState {
         changedSinceCheckpoint = true;
         for (Ledger ledger : free) {
             ledger.spill();
-            writeLater(ledger.freeze(false));
+            writing.add(ledger.freeze(false));
         }
         awaitWrites();
         free.forEach(ledger -> ledger.contents.tier.evict());
@@ -305,14 +301,14 @@ public final class TaskState {
     }
 
     private void checkpointAnyway(boolean renew) {
-        ledgers.forEach(ledger -> writeLater(ledger.freeze(renew)));
+        ledgers.forEach(ledger -> writing.add(ledger.freeze(renew)));
         changedSinceCheckpoint = false;
         restoredSinceCheckpoint = false;
         markedUnclean = false;
     }
 
     private void tidy() {
-        if (writing.isDone() && !writing.isCompletedExceptionally()) {
+        if (writing.isIdle() && !writing.hasFailed()) {
             for (Ledger ledger : ledgers) {
                 ledger.contents.tier.tidy();
             }
@@ -330,20 +326,11 @@ public final class TaskState {
         usage.allow(worker.allowance());
     }
 
-    private void writeLater(Runnable write) {
-        writing = writing.thenRunAsync(write, WorkerState.CHECKPOINT_WRITERS);
-    }
-
     private void awaitWrites() {
-        try {
-            writing.join();
-        } catch (CompletionException e) {
+        Throwable failure = writing.finish();
+        if (failure != null) {
             throw new ProcessorStateException(
-                    "A checkpoint of task %s failed. %s"
-                            .formatted(
-                                    host.taskId(),
-                                    requireNonNullElse(e.getCause(), e).getMessage()),
-                    e);
+                    "A checkpoint of task %s failed. %s".formatted(host.taskId(), failure.getMessage()), failure);
         }
     }
 }

@@ -4,46 +4,43 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.Durations;
-import dev.millrace.streams.internal.tier.Disk;
+import dev.millrace.streams.internal.tier.RocksDisk;
 import dev.millrace.streams.internal.tier.Usage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** The state of all tasks of one worker, which has an equal share of the process's heap budget. */
 public final class WorkerState implements AutoCloseable {
-    static final Executor CHECKPOINT_WRITERS = writers();
-
-    private static final AtomicInteger WORKERS = new AtomicInteger();
-
     private static final long SMALLEST_ALLOWANCE = 64 << 10;
 
+    final StateResources resources;
     private final long budget;
     private final Usage usage = new Usage(null);
     private final List<TaskState> tasks = new ArrayList<>();
     private boolean counted;
 
     public WorkerState(StreamsConfig config) {
-        this(config, true);
+        this(config, StateResources.REAL);
     }
 
-    private WorkerState(StreamsConfig config, boolean counted) {
+    public WorkerState(StreamsConfig config, StateResources resources) {
+        this(config, resources, true);
+    }
+
+    private WorkerState(StreamsConfig config, StateResources resources, boolean counted) {
+        this.resources = resources;
         this.counted = counted;
         this.budget = requireNonNullElse(
                 config.getLong(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG),
                 Runtime.getRuntime().maxMemory() / 4);
-        WORKERS.addAndGet(counted ? 1 : 0);
+        resources.workers.addAndGet(counted ? 1 : 0);
     }
 
     /** For a store outside any worker. It may never be closed, so it takes nothing from the others' shares. */
     static WorkerState apart(StreamsConfig config) {
-        return new WorkerState(config, false);
+        return new WorkerState(config, StateResources.REAL, false);
     }
 
     public TaskState open(List<StoreSpec> stores, StateHost host) {
@@ -101,7 +98,7 @@ public final class WorkerState implements AutoCloseable {
     public void close() {
         if (counted) {
             counted = false;
-            WORKERS.decrementAndGet();
+            resources.workers.decrementAndGet();
         }
     }
 
@@ -112,16 +109,16 @@ public final class WorkerState implements AutoCloseable {
 
     /** The memory that RocksDB uses in this process, outside the heap; zero until it is first needed. */
     public static long nativeBytes() {
-        return Disk.nativeBytes();
+        return RocksDisk.nativeBytes();
     }
 
     /** The budget for that; zero until RocksDB is first needed. */
     public static long nativeBudget() {
-        return Disk.nativeBudget();
+        return RocksDisk.nativeBudget();
     }
 
     public long share() {
-        return budget / Math.max(1, WORKERS.get());
+        return budget / Math.max(1, resources.workers.get());
     }
 
     /** How much more a task may write before it spills. That is well past the point where the worker would commit. */
@@ -132,17 +129,5 @@ public final class WorkerState implements AutoCloseable {
 
     void closed(TaskState task) {
         tasks.remove(task);
-    }
-
-    private static Executor writers() {
-        int cores = Runtime.getRuntime().availableProcessors();
-        ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(cores, cores, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
-                    Thread thread = new Thread(work, "millrace-checkpoint");
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
     }
 }

@@ -2,20 +2,19 @@ package dev.millrace.streams.internal.tier;
 
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
-import org.rocksdb.RocksDBException;
 
 /** A copy of the entries that a checkpoint saves, which another thread can sort and write while the task goes on. */
 public final class Frozen {
-    /** Segments below this one have expired. */
     final long floor;
 
     final Arena arena = new Arena();
     private final Map<Long, LongStream.Builder> entries = new TreeMap<>();
 
     /** Takes one entry of {@link #arena}. */
-    interface Visitor {
-        void visit(long segment, int entry) throws RocksDBException;
+    interface Visitor<E extends Exception> {
+        void visit(long segment, int entry) throws E;
     }
 
     Frozen(long floor) {
@@ -24,6 +23,16 @@ public final class Frozen {
 
     public boolean isEmpty() {
         return entries.isEmpty();
+    }
+
+    /** Segments below this one have expired. */
+    public long floor() {
+        return floor;
+    }
+
+    /** Gives each entry with its segment, in key order. It can be called once. */
+    public void forEach(BiConsumer<Long, Stored> action) {
+        drain((segment, entry) -> action.accept(segment, arena.stored(entry)));
     }
 
     /** Copies the entry if the disk lacks it, and counts it as saved. */
@@ -39,7 +48,7 @@ public final class Frozen {
     }
 
     /** Visits the entries in key order. It can be called once. */
-    void drain(Visitor visitor) throws RocksDBException {
+    <E extends Exception> void drain(Visitor<E> visitor) throws E {
         for (Map.Entry<Long, LongStream.Builder> segment : entries.entrySet()) {
             long[] sorted = segment.getValue().build().toArray();
             new KeySort(arena).sort(sorted);

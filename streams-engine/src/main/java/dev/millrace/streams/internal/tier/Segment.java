@@ -207,11 +207,8 @@ final class Segment {
      */
     Segment rebuilt(boolean evict) {
         Segment copy = new Segment(id, complete && !evict, usage);
-        for (long slot : slots) {
-            int entry = (int) slot;
-            if (slot == 0) {
-                continue;
-            }
+        copy.reserve(evict ? 0 : live);
+        arena.forEach(entry -> {
             int state = arena.state(entry);
             boolean present = arena.valueLength(entry) >= 0;
             boolean keep = evict
@@ -220,12 +217,11 @@ final class Segment {
             if (keep) {
                 int kept = copy.arena.copy(arena, entry);
                 copy.arena.setState(kept, evict ? state & ~HOT : state);
-                // Slots come in hash order, which would pile up in a table that is still small.
-                copy.reserve(evict ? entries / 3 : live);
-                copy.index((int) (slot >>> 32), kept);
+                byte[] key = arena.key(entry);
+                copy.index(hash(key, key.length), kept);
                 copy.live += present ? 1 : 0;
             }
-        }
+        });
         copy.account();
         return copy;
     }
@@ -259,6 +255,7 @@ final class Segment {
         int entry = arena.add(key, room);
         arena.setState(entry, arena.state(old));
         arena.setState(old, 0);
+        arena.set(old, null, 0);
         waste += arena.size(old);
         int i = hash & (slots.length - 1);
         while ((int) slots[i] != old) {
