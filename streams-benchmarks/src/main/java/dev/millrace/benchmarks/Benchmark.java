@@ -44,6 +44,13 @@ public final class Benchmark {
                 Row row = unscaled.scaled(options.scale);
                 attempt(report, row.name(), () -> report.add(row, new Throughput(bench, row).measure()));
             }
+            for (Measurement measurement : options.measurements) {
+                System.err.println("Measuring " + measurement.name());
+                attempt(
+                        report,
+                        measurement.name(),
+                        () -> report.add(measurement.section().apply(bench)));
+            }
             for (Contender contender : options.contenders) {
                 if (options.latency && contender != Contender.KAFKA_TUNED) {
                     System.err.println("Measuring the latency of " + contender.label());

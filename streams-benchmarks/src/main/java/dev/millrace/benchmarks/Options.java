@@ -16,10 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** The command line. */
 final class Options {
     static final String USAGE = """
-            Usage: ./benchmark [ROW...] [latency] [OPTION...]   with no name: every row, then latency
+            Usage: ./benchmark [NAME...] [latency] [OPTION...]  with no name: every row, then latency
                    ./benchmark broker                           runs a broker for --broker, until Ctrl-C
 
             Rows: %s
+            Measurements that run only if named: %s
 
               --engines LIST       of millrace, kafka, kafka-tuned and starter, with commas (all but starter)
               --runs N             runs of which the median is reported (3)
@@ -32,9 +33,12 @@ final class Options {
               --jvm FLAG           a flag for each engine's JVM, in which {name} is the row and engine; repeatable
               --profile[=FORMAT]   runs async-profiler, into streams-benchmarks/target/profiles (html, or collapsed)
               --no-build           runs what was last built
-            """.formatted(Row.ALL.stream().map(Row::name).collect(joining(" ")));
+            """.formatted(
+                    Row.ALL.stream().map(Row::name).collect(joining(" ")),
+                    Measurement.ALL.stream().map(Measurement::name).collect(joining(" ")));
 
     final List<Row> rows = new ArrayList<>();
+    final List<Measurement> measurements = new ArrayList<>();
     final Set<Contender> contenders = EnumSet.complementOf(EnumSet.of(Contender.STARTER));
     final List<String> jvmFlags = new ArrayList<>();
     final Map<String, String> millraceSettings = new LinkedHashMap<>();
@@ -67,13 +71,20 @@ final class Options {
                 case "--broker" -> broker = value(argument, rest);
                 case "--jvm" -> jvmFlags.add(value(argument, rest));
                 case "--set" -> set(value(argument, rest));
-                default -> rows.add(find("row or option", argument, Row.ALL, Row::name));
+                default -> name(argument);
             }
         }
-        if (rows.isEmpty() && !latency) {
+        if (rows.isEmpty() && measurements.isEmpty() && !latency) {
             rows.addAll(Row.ALL);
             latency = true;
         }
+    }
+
+    private void name(String name) {
+        Measurement.ALL.stream()
+                .filter(measurement -> measurement.name().equals(name))
+                .findFirst()
+                .ifPresentOrElse(measurements::add, () -> rows.add(find("row or option", name, Row.ALL, Row::name)));
     }
 
     private void choose(String labels) {

@@ -23,6 +23,7 @@ final class Report {
     private final List<String> rows = new ArrayList<>();
     private final List<Double> ratios = new ArrayList<>();
     private final List<String> latencies = new ArrayList<>();
+    private final List<String> sections = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private boolean failed;
 
@@ -70,6 +71,10 @@ final class Report {
                 number(delays.maxMs(), 0)));
     }
 
+    void add(String section) {
+        sections.add(section);
+    }
+
     void fail(String measurement, RuntimeException cause) {
         failed = true;
         notes.add("**`" + measurement + "` failed.** " + cause.getMessage());
@@ -106,15 +111,16 @@ final class Report {
             parts.add("Latency of a one-minute count at " + number(Latency.RECORDS_PER_SECOND, 0) + " records/s.");
             parts.add(table(latencies, "Engine", "Records", "p50, ms", "p99, ms", "Maximum, ms"));
         }
+        parts.addAll(sections);
         parts.addAll(notes);
         return String.join("\n\n", parts);
     }
 
-    private static String table(List<String> lines, String... headings) {
+    static String table(List<String> lines, String... headings) {
         return line(headings) + "\n| --- |" + " ---: |".repeat(headings.length - 1) + "\n" + String.join("\n", lines);
     }
 
-    private static String line(String... cells) {
+    static String line(String... cells) {
         return "| " + String.join(" | ", cells) + " |";
     }
 
@@ -127,7 +133,7 @@ final class Report {
         return value == 0 ? MISSING : number(value, decimals);
     }
 
-    private static String number(double value, int decimals) {
+    static String number(double value, int decimals) {
         return String.format(Locale.ROOT, "%,." + decimals + "f", value);
     }
 }

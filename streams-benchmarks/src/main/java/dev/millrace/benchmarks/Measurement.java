@@ -1,0 +1,13 @@
+package dev.millrace.benchmarks;
+
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A measurement other than a row's throughput, which runs when the command line names it.
+ *
+ * @param section measures, and returns its part of the report as Markdown
+ */
+record Measurement(String name, Function<Bench, String> section) {
+    static final List<Measurement> ALL = List.of();
+}
