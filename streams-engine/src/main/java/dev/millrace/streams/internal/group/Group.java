@@ -128,7 +128,7 @@ public final class Group {
             roundStart = Instant.ofEpochMilli(time.milliseconds());
         }
         ledMembers = null;
-        return new Claim(self.process(), self.thread(), host, stopsAll, listener.tasksOnDisk());
+        return new Claim(self.id(), self.thread(), host, stopsAll, listener.tasksOnDisk());
     }
 
     void led(List<Placement.Member> members) {

@@ -6,11 +6,16 @@ import java.util.regex.Pattern;
 /**
  * Names one worker in the whole application.
  *
- * @param process new each time an instance starts
+ * @param id stays the same when the instance restarts on its state directory
  */
-public record MemberId(UUID process, int thread) {
+public record MemberId(UUID id, int thread) {
     public String transactionalId(String applicationId) {
-        return applicationId + "-" + process + "-" + thread;
+        return applicationId + "-" + this;
+    }
+
+    @Override
+    public String toString() {
+        return id + "-" + thread;
     }
 
     /** Matches the transactional id of every worker that the application has ever had, and no other application's. */

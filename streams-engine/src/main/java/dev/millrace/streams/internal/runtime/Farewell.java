@@ -1,7 +1,6 @@
 package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.group.Group;
-import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -19,12 +18,12 @@ final class Farewell implements Group.Listener {
 
     private Farewell() {}
 
-    static void say(Plan plan, MemberId member, String name, Shared shared) {
+    static void say(Plan plan, WorkerClients clients, Shared shared) {
         Farewell farewell = new Farewell();
-        Group group = new Group(plan, member, "", farewell, shared.time());
+        Group group = new Group(plan, clients.member, "", farewell, shared.time());
         group.askAllToStop();
         try {
-            Consumer<?, ?> consumer = new WorkerClients(name, member, shared).consumer(group.consumerSettings());
+            Consumer<?, ?> consumer = clients.visitor(group.consumerSettings());
             try {
                 group.join(consumer);
                 for (Timer timer = shared.time().timer(PATIENCE);

@@ -16,7 +16,6 @@ import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import dev.millrace.streams.errors.TopologyException;
 import dev.millrace.streams.internal.cluster.Brokers;
-import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.task.Hold;
@@ -34,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -54,7 +52,7 @@ public final class Instance {
 
     private final Supplier<Plan> planner;
     private final StreamsConfig config;
-    private final UUID process = UUID.randomUUID();
+
     private final String clientId;
     private final Lifecycle lifecycle;
     private final Metrics metrics;
@@ -284,8 +282,7 @@ public final class Instance {
     }
 
     private WorkerThread newThread(int number) {
-        return new WorkerThread(
-                clientId + "-" + number, planner.get(), new MemberId(process, number), shared, new Threads());
+        return new WorkerThread(clientId + "-" + number, planner.get(), number, shared, new Threads());
     }
 
     private List<Thread> others() {

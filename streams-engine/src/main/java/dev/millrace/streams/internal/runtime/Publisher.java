@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * any thread.
  */
 final class Publisher implements Output {
-    private static final Duration OFFSET_COMMIT_TIMEOUT = Duration.ofSeconds(10);
+    static final Duration OFFSET_COMMIT_TIMEOUT = Duration.ofSeconds(10);
 
     /** The most that the producer allows for a batch's and a record's own fields. */
     private static final int RECORD_OVERHEAD = 61 + 21 + 1;
@@ -59,7 +59,6 @@ final class Publisher implements Output {
 
     /**
      * Makes a publisher.
-     *
      *
      * @param withCourier whether another thread may call the producer's {@code send}
      */
@@ -312,13 +311,13 @@ final class Publisher implements Output {
         }
 
         private void decide(Refusal refusal, ProducerRecord<byte[], byte[]> record, Exception error) {
-            boolean doomed = transactional;
+
             ProductionExceptionHandler.Result result;
             try {
                 result = refusal.decide(record, error);
             } catch (RuntimeException e) {
                 // In a doomed transaction the dead letter cannot be sent either.
-                throw fail(topic, doomed ? error : e);
+                throw fail(topic, transactional ? error : e);
             }
             if (result == ProductionExceptionHandler.Result.FAIL && error instanceof RetriableException) {
                 throw fail(
@@ -328,7 +327,7 @@ final class Publisher implements Output {
                                         .formatted(topic),
                                 error));
             }
-            if (doomed || result != ProductionExceptionHandler.Result.RESUME) {
+            if (transactional || result != ProductionExceptionHandler.Result.RESUME) {
                 throw fail(topic, error);
             }
         }

@@ -35,6 +35,12 @@ sealed interface Remedy {
     /** Only an operator can help. The application waits for that if it is set to, and stops otherwise. */
     record Mend(StreamsException problem) implements Remedy {}
 
+    /** Another member has joined under our static id. */
+    record Replaced(StreamsException problem) implements Remedy {}
+
+    /** It ends by itself, and the status says meanwhile what is awaited. */
+    record Wait(String reason) implements Remedy {}
+
     /** Trying again would fail again. */
     record Stop(StreamsException problem) implements Remedy {}
 
@@ -101,9 +107,8 @@ sealed interface Remedy {
                     whole));
         }
         if (error instanceof InconsistentGroupProtocolException) {
-            return new Mend(new Obstacle(
-                    "The consumer group has members that are not Millrace. Stop them, or use another application.id.",
-                    whole));
+            return new Wait(
+                    "The consumer group has members that are not Millrace. Waiting for them to leave, which those of a stopped Kafka Streams application do within 45 s. If they still run, stop them or use another application.id.");
         }
         if (error instanceof ConfigException
                 && String.valueOf(error.getMessage()).contains("resolvable")) {
@@ -122,7 +127,7 @@ sealed interface Remedy {
                     whole));
         }
         if (error instanceof FencedInstanceIdException) {
-            return new Stop(new StreamsException(
+            return new Replaced(new StreamsException(
                     "Another instance has the same group.instance.id. Give each instance its own.", whole));
         }
         boolean passes = error instanceof RetriableException

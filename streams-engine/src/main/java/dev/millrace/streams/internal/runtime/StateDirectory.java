@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.processor.TaskId;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,11 +13,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An instance's files: {@code <state.dir>/<application.id>.millrace/<slot>/<task>}. An instance locks the lowest free
@@ -24,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * call it.
  */
 final class StateDirectory implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StateDirectory.class);
     private static final Pattern TASK = Pattern.compile("\\d{1,4}_\\d{1,9}");
 
     /** Closing any channel to a file drops the process's lock on it, so a held slot must never be opened again. */
@@ -31,22 +37,29 @@ final class StateDirectory implements AutoCloseable {
 
     private final Path slot;
     private final FileChannel lock;
+    private final Supplier<UUID> newIds;
     private final Set<TaskId> openTasks = ConcurrentHashMap.newKeySet();
 
-    private StateDirectory(Path slot, FileChannel lock) {
+    private StateDirectory(Path slot, FileChannel lock, Supplier<UUID> newIds) {
+        this.newIds = newIds;
         this.slot = slot;
         this.lock = lock;
     }
 
     static StateDirectory lock(StreamsConfig config) {
-        Path root = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG), config.applicationId() + ".millrace");
+        return lock(
+                Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG), config.applicationId() + ".millrace"),
+                UUID::randomUUID);
+    }
+
+    static StateDirectory lock(Path root, Supplier<UUID> newIds) {
         try {
             Path real = Files.createDirectories(root).toRealPath();
             if (real.getFileSystem().supportedFileAttributeViews().contains("posix")) {
                 Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rwx------"));
             }
             for (int number = 0; ; number++) {
-                StateDirectory directory = tryLock(real.resolve(Integer.toString(number)));
+                StateDirectory directory = tryLock(real.resolve(Integer.toString(number)), newIds);
                 if (directory != null) {
                     return directory;
                 }
@@ -59,7 +72,7 @@ final class StateDirectory implements AutoCloseable {
         }
     }
 
-    private static @Nullable StateDirectory tryLock(Path slot) throws IOException {
+    private static @Nullable StateDirectory tryLock(Path slot, Supplier<UUID> newIds) throws IOException {
         if (!HELD_SLOTS.add(slot)) {
             return null;
         }
@@ -68,7 +81,7 @@ final class StateDirectory implements AutoCloseable {
         try {
             Path file = Files.createDirectories(slot).resolve("lock");
             channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            locked = channel.tryLock() == null ? null : new StateDirectory(slot, channel);
+            locked = channel.tryLock() == null ? null : new StateDirectory(slot, channel, newIds);
             return locked;
         } finally {
             if (locked == null) {
@@ -76,6 +89,32 @@ final class StateDirectory implements AutoCloseable {
                 HELD_SLOTS.remove(slot);
             }
         }
+    }
+
+    /** Who the worker with this number was when it last ran in this slot, or else somebody new. */
+    MemberId identity(int thread) {
+        try {
+            return new MemberId(UUID.fromString(Files.readString(identityFile(thread))), thread);
+        } catch (IOException | IllegalArgumentException noneOrDamaged) {
+            return renewIdentity(thread);
+        }
+    }
+
+    MemberId renewIdentity(int thread) {
+        MemberId member = new MemberId(newIds.get(), thread);
+        try {
+            Files.writeString(identityFile(thread), member.id().toString());
+        } catch (IOException e) {
+            LOG.warn(
+                    "Cannot write to {}, so a restart after a crash will wait for its session to end: {}",
+                    slot,
+                    e.toString());
+        }
+        return member;
+    }
+
+    private Path identityFile(int thread) {
+        return slot.resolve("member-" + thread);
     }
 
     /** Claims a task's directory for the calling worker; null while another worker of the instance still has it. */
@@ -112,7 +151,7 @@ final class StateDirectory implements AutoCloseable {
 
     /** As {@link #deleteTasks} after {@link #close}, unless another instance has taken the slot since. */
     void deleteTasksIfFree() {
-        try (StateDirectory again = tryLock(slot)) {
+        try (StateDirectory again = tryLock(slot, newIds)) {
             if (again != null) {
                 again.deleteTasks();
             }

@@ -135,7 +135,7 @@ final class Supervisor implements Runnable {
     }
 
     /** Says how long to pause before the next attempt. */
-    private long attempt() {
+    long attempt() {
         try {
             if (needsSetUp) {
                 Coordinators.check(brokers, config.exactlyOnce());

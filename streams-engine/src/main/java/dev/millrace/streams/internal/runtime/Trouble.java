@@ -40,6 +40,9 @@ final class Trouble {
         if (remedy instanceof Remedy.Stop stop) {
             throw stop.problem();
         }
+        if (remedy instanceof Remedy.Wait wait) {
+            report(wait.reason());
+        }
         if (remedy instanceof Remedy.Mend mend) {
             if (!waitsForCluster) {
                 throw mend.problem();

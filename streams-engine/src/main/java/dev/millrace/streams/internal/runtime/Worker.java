@@ -73,13 +73,7 @@ final class Worker {
     private long waitedNanos;
     private long commits;
 
-    Worker(
-            Plan plan,
-            MemberId member,
-            WorkerClients clients,
-            Shared shared,
-            WorkerThread.Owner owner,
-            WorkerMeters meters) {
+    Worker(Plan plan, WorkerClients clients, Shared shared, WorkerThread.Owner owner, WorkerMeters meters) {
         this.meters = meters;
         this.shared = shared;
         this.time = shared.time();
@@ -89,7 +83,7 @@ final class Worker {
         this.fencing = new Fencing(shared.config().applicationId(), shared.brokers());
         this.group = new Group(
                 plan,
-                member,
+                clients.member,
                 shared.config().getString(StreamsConfig.APPLICATION_SERVER_CONFIG),
                 new Rebalances(),
                 time);
@@ -102,10 +96,9 @@ final class Worker {
         this.state = new WorkerState(shared.config());
         // A commit interval that the user chose holds until emitting has proved too slow for it.
         this.ration = new Ration(clients.cadence.equals(Cadence.ADAPTIVE) ? FIRST_RATION : Long.MAX_VALUE);
-        this.committer = new Committer(consumer, shared.config().exactlyOnce(), ration, time);
+        this.committer = new Committer(consumer, shared.config().exactlyOnce(), ration, time, clients.sessionMs);
         this.turns = new Turns(time, state, ration, meters);
-        meters.thread.gauge("state-heap-bytes", state::bytes);
-        meters.thread.gauge("state-heap-budget-bytes", state::share);
+        meters.state = state;
         group.join(consumer);
     }
 

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.streams.AutoOffsetReset;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Limits;
@@ -7,6 +9,8 @@ import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.group.MemberId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -22,11 +26,16 @@ final class WorkerClients {
 
     private static final int DEFAULT_REQUEST_BYTES = 1 << 20;
 
+    final MemberId member;
     final String consumerId;
     final String restoreConsumerId;
     final String producerId;
     final AutoOffsetReset resetPolicy;
     final Cadence cadence;
+    final long sessionMs;
+
+    /** Whether the static member id is ours, from the state directory, rather than the user's. */
+    final boolean hasDerivedInstanceId;
 
     private final Shared shared;
     private final Map<String, Object> consumer;
@@ -35,10 +44,14 @@ final class WorkerClients {
     WorkerClients(String name, MemberId member, Shared shared) {
         StreamsConfig config = shared.config();
         this.shared = shared;
+        this.member = member;
         this.consumerId = name + "-consumer";
         this.restoreConsumerId = name + "-restore-consumer";
         this.producerId = name + "-producer";
         this.consumer = config.getMainConsumerConfigs(config.applicationId(), consumerId, member.thread());
+        this.hasDerivedInstanceId =
+                consumer.putIfAbsent(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, member.toString()) == null;
+        this.sessionMs = numberOf(consumer.get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG));
         this.producer = config.getProducerConfigs(producerId);
         this.resetPolicy =
                 StartOffsets.parse(String.valueOf(consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none")));
@@ -50,6 +63,31 @@ final class WorkerClients {
         } else {
             this.cadence = asked;
         }
+    }
+
+    /** It outlives the process, so a restart takes its predecessor's place and ends its transaction at once. */
+    static MemberId identityOf(int thread, Shared shared) {
+        StreamsConfig config = shared.config();
+        Object given = config.getMainConsumerConfigs(config.applicationId(), "", thread)
+                .get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
+        return given == null
+                ? shared.directory().identity(thread)
+                : new MemberId(UUID.nameUUIDFromBytes(given.toString().getBytes(UTF_8)), thread);
+    }
+
+    /** Only a static member id that the user chose keeps its place by default. */
+    GroupMembershipOperation membershipOnClose(GroupMembershipOperation asked) {
+        return asked == GroupMembershipOperation.DEFAULT && hasDerivedInstanceId
+                ? GroupMembershipOperation.LEAVE_GROUP
+                : asked;
+    }
+
+    /** A consumer that joins beside the worker's own, and so must not take its place. */
+    Consumer<byte[], byte[]> visitor(Map<String, Object> groupSettings) {
+        Map<String, Object> settings = new HashMap<>(consumer);
+        settings.putAll(groupSettings);
+        settings.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
+        return shared.clients().getConsumer(settings);
     }
 
     Consumer<byte[], byte[]> consumer(Map<String, Object> groupSettings) {

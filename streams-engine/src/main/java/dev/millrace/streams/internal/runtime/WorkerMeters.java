@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.processor.TaskId;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,6 +24,9 @@ final class WorkerMeters implements AutoCloseable {
     final Activity processing;
     final Activity commits;
     final Activity punctuations;
+
+    /** Null until the thread has a worker. */
+    volatile @Nullable WorkerState state;
 
     private final Time time;
     private final Sensor created;
@@ -71,6 +75,8 @@ final class WorkerMeters implements AutoCloseable {
         this.windowStartNanos = time.nanoseconds();
         long startMs = time.milliseconds();
         thread.gauge("thread-start-time", () -> startMs);
+        thread.gauge("state-heap-bytes", () -> state == null ? 0 : state.bytes());
+        thread.gauge("state-heap-budget-bytes", () -> state == null ? 0 : state.share());
     }
 
     void update(Collection<Assigned> assigned) {

@@ -1,9 +1,10 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.streams.TaskMetadata;
 import dev.millrace.streams.ThreadMetadata;
 import dev.millrace.streams.internal.cluster.Topics;
-import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.task.Rewind;
 import dev.millrace.streams.status.Rebalance;
@@ -60,15 +61,16 @@ final class WorkerThread extends Thread {
     }
 
     private final Plan plan;
-    private final MemberId member;
+
     private final Shared shared;
     private final Time time;
-    private final WorkerClients clients;
+
     private final Owner owner;
     private final Trouble trouble;
     private final Queue<java.util.function.Consumer<Worker>> mailbox = new ConcurrentLinkedQueue<>();
     private final WorkerMeters meters;
 
+    private volatile WorkerClients clients;
     private volatile @Nullable Worker worker;
     private volatile @Nullable GroupMembershipOperation stop;
     private volatile Phase phase = Phase.STARTING;
@@ -81,14 +83,14 @@ final class WorkerThread extends Thread {
     private long waitedAtWindowStart;
     private int failuresInARow;
 
-    WorkerThread(String name, Plan plan, MemberId member, Shared shared, Owner owner) {
+    WorkerThread(String name, Plan plan, int number, Shared shared, Owner owner) {
         super(name);
         setDaemon(false);
         this.plan = plan;
-        this.member = member;
+
         this.shared = shared;
         this.time = shared.time();
-        this.clients = new WorkerClients(name, member, shared);
+        this.clients = new WorkerClients(name, WorkerClients.identityOf(number, shared), shared);
         this.owner = owner;
         this.trouble = new Trouble(shared.config(), time);
         this.lastStepMs = time.milliseconds();
@@ -101,17 +103,23 @@ final class WorkerThread extends Thread {
         Throwable failure = null;
         try {
             while (stop == null) {
-                step();
+                pause(step());
             }
             finish();
         } catch (RuntimeException | Error e) {
             failure = e;
         }
+        end(failure);
+    }
+
+    /** Closes the worker and tells the owner. The failure is null if the thread was asked to stop. */
+    void end(@Nullable Throwable failure) {
         enter(Phase.PENDING_SHUTDOWN);
         Worker closing = worker;
         try {
             if (closing != null) {
-                closing.close(stop == null ? GroupMembershipOperation.LEAVE_GROUP : stop);
+                closing.close(
+                        clients.membershipOnClose(requireNonNullElse(stop, GroupMembershipOperation.LEAVE_GROUP)));
             }
         } catch (RuntimeException e) {
             LOG.warn("{} did not close cleanly", getName(), e);
@@ -141,7 +149,7 @@ final class WorkerThread extends Thread {
     }
 
     int number() {
-        return member.thread();
+        return clients.member.thread();
     }
 
     void awaitEnd(Duration timeout) {
@@ -170,7 +178,7 @@ final class WorkerThread extends Thread {
     }
 
     void askAllToStop() {
-        Farewell.say(plan, member, getName(), shared);
+        Farewell.say(plan, clients, shared);
     }
 
     Phase phase() {
@@ -213,17 +221,17 @@ final class WorkerThread extends Thread {
                 adminClientId);
     }
 
-    private void step() {
+    /** Says how many milliseconds to pause before the next step. */
+    long step() {
         lastStepMs = time.milliseconds();
         Topics topics = shared.supervisor().topics();
         if (topics == null || shared.controls().globalStores == null) {
-            pause(20);
-            return;
+            return 20;
         }
         Worker current = worker;
         try {
             if (current == null) {
-                current = new Worker(plan, member, clients, shared, owner, meters);
+                current = new Worker(plan, clients, shared, owner, meters);
                 worker = current;
             }
             while (!mailbox.isEmpty()) {
@@ -236,19 +244,24 @@ final class WorkerThread extends Thread {
                 trouble.clear();
             }
             publish(current, false);
+            return 0;
         } catch (RuntimeException e) {
-            recover(current, current == null ? e : current.causeOf(e));
+            return recover(current, current == null ? e : current.causeOf(e));
         }
     }
 
-    private void recover(@Nullable Worker current, RuntimeException failure) {
+    private long recover(@Nullable Worker current, RuntimeException failure) {
         Remedy remedy = Remedy.of(failure);
         if (current != null) {
             publish(current, true);
             current.rollBack();
         }
         if (failure instanceof Rewind) {
-            return;
+            return 0;
+        }
+        if (remedy instanceof Remedy.Replaced replaced) {
+            changeIdentity(current, replaced);
+            return 0;
         }
         failuresInARow++;
         if (remedy instanceof Remedy.Retry retry) {
@@ -268,10 +281,28 @@ final class WorkerThread extends Thread {
         if (current != null) {
             publish(current, true);
         }
-        pause(Math.min(MAX_BACK_OFF_MS, 100L * (failuresInARow - 1)));
+        return Math.min(MAX_BACK_OFF_MS, 100L * (failuresInARow - 1));
     }
 
-    private void finish() {
+    /** A copy of our state directory has joined in our name. It keeps the name, so the two fence each other only once. */
+    private void changeIdentity(@Nullable Worker current, Remedy.Replaced replaced) {
+        if (!clients.hasDerivedInstanceId) {
+            throw replaced.problem();
+        }
+        LOG.warn(
+                "{} takes a new identity, since another instance has started on a copy of its state directory.",
+                getName());
+        worker = null;
+        tasks = List.of();
+        if (current != null) {
+            current.close(GroupMembershipOperation.REMAIN_IN_GROUP);
+        }
+        clients = new WorkerClients(getName(), shared.directory().renewIdentity(number()), shared);
+        enter(Phase.REBALANCING);
+    }
+
+    /** Makes the last commit. */
+    void finish() {
         enter(Phase.PENDING_SHUTDOWN);
         Worker current = worker;
         if (current == null) {
@@ -313,7 +344,7 @@ final class WorkerThread extends Thread {
     }
 
     private void pause(long millis) {
-        if (stop == null) {
+        if (stop == null && millis > 0) {
             LockSupport.parkNanos(millis * 1_000_000);
         }
     }
