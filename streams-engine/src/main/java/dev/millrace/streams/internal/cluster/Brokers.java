@@ -92,6 +92,11 @@ public final class Brokers implements AutoCloseable {
 
     /** Describes those of the topics that exist. */
     public Map<String, TopicDescription> describe(Collection<String> topics) {
+        return describe(topics, "Write");
+    }
+
+    /** A denial names the given right, which is the one that the topics are wanted for, and implies Describe. */
+    Map<String, TopicDescription> describe(Collection<String> topics, String right) {
         Map<String, TopicDescription> found = new HashMap<>();
         admin().describeTopics(topics, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MS))
                 .topicNameValues()
@@ -106,10 +111,7 @@ public final class Brokers implements AutoCloseable {
                                         .formatted(topic),
                                 e);
                     } catch (AuthorizationException e) {
-                        throw new Obstacle(
-                                "The topic \"%s\" is denied to this application. Grant it Describe, with Read or Write."
-                                        .formatted(topic),
-                                e);
+                        throw Obstacle.deniedTopics(right, List.of(topic), e);
                     }
                 });
         return found;

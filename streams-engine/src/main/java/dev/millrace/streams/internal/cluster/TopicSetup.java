@@ -64,7 +64,7 @@ public final class TopicSetup {
         }
         List<NewTopic> internal = internalTopics(layout);
         Map<String, Integer> written =
-                partitionCounts(sinkTopics(internal.stream().map(NewTopic::name).toList()));
+                partitionCounts(sinkTopics(internal.stream().map(NewTopic::name).toList()), "Write");
         List<NewTopic> missing = internal.stream()
                 .filter(topic -> !written.containsKey(topic.name()))
                 .toList();
@@ -167,7 +167,7 @@ public final class TopicSetup {
                     .forEach(topics::add);
         }
         topics.removeAll(plan.repartitionTopics().keySet());
-        Map<String, Integer> counts = partitionCounts(topics);
+        Map<String, Integer> counts = partitionCounts(topics, "Read");
         List<String> missing = new ArrayList<>();
         for (String topic : topics) {
             Node.Source source = named.get(topic);
@@ -197,9 +197,9 @@ public final class TopicSetup {
         return topics;
     }
 
-    private Map<String, Integer> partitionCounts(Collection<String> topics) {
+    private Map<String, Integer> partitionCounts(Collection<String> topics, String right) {
         Map<String, Integer> counts = new HashMap<>();
-        brokers.describe(topics)
+        brokers.describe(topics, right)
                 .forEach((topic, found) -> counts.put(topic, found.partitions().size()));
         return counts;
     }

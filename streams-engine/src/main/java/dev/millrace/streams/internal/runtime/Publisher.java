@@ -28,6 +28,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -144,7 +145,7 @@ final class Publisher implements Output {
     Map<TopicPartition, Long> commit(Map<TopicPartition, OffsetAndMetadata> offsets, Consumer<?, ?> consumer) {
         if (transactional) {
             begin();
-            producer.sendOffsetsToTransaction(offsets, consumer.groupMetadata());
+            sendOffsets(offsets, consumer);
             producer.commitTransaction();
         } else {
             consumer.commitSync(offsets, OFFSET_COMMIT_TIMEOUT);
@@ -197,6 +198,21 @@ final class Publisher implements Output {
         }
     }
 
+    private void sendOffsets(Map<TopicPartition, OffsetAndMetadata> offsets, Consumer<?, ?> consumer) {
+        try {
+            producer.sendOffsetsToTransaction(offsets, consumer.groupMetadata());
+        } catch (KafkaException e) {
+            // The client gives this denial neither a type of its own nor the topic.
+            if (String.valueOf(e.getMessage()).contains("Topic authorization failed")) {
+                throw Obstacle.deniedTopics(
+                        "Read",
+                        offsets.keySet().stream().map(TopicPartition::topic).toList(),
+                        e);
+            }
+            throw e;
+        }
+    }
+
     private void begin() {
         if (!begun && transactional) {
             producer.beginTransaction();
@@ -211,6 +227,12 @@ final class Publisher implements Output {
                     ("A record for the topic \"%s\" was refused: %s Correct the record, or raise max.request.size and"
                                     + " the topic's limits if it is as it should be.")
                             .formatted(topic, error.getMessage()),
+                    error);
+        } else if (error instanceof TopicAuthorizationException denied) {
+            // A transaction fails all of its sends with the first denial.
+            explained = Obstacle.deniedTopics(
+                    "Write",
+                    denied.unauthorizedTopics().isEmpty() ? List.of(topic) : denied.unauthorizedTopics(),
                     error);
         } else {
             explained = error instanceof RuntimeException unchecked ? unchecked : new KafkaException(error);

@@ -14,6 +14,7 @@ import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
@@ -23,6 +24,7 @@ import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +94,14 @@ sealed interface Remedy {
             return new Mend(
                     Obstacle.noTransactions(
                             "this application lacks the Write right on the transactional ids that start with its application.id"));
+        }
+        if (error instanceof GroupAuthorizationException denied && denied.groupId() != null) {
+            return new Mend(Obstacle.denied("Read", "the group \"%s\"".formatted(denied.groupId()), whole));
+        }
+        // The publisher explains its own denials, so this is a consumer's.
+        if (error instanceof TopicAuthorizationException denied
+                && !denied.unauthorizedTopics().isEmpty()) {
+            return new Mend(Obstacle.deniedTopics("Read", denied.unauthorizedTopics(), whole));
         }
         if (error instanceof AuthorizationException) {
             return new Mend(new Obstacle(

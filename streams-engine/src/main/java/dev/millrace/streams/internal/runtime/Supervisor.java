@@ -205,7 +205,11 @@ final class Supervisor implements Runnable {
                     .whenComplete((done, failure) -> {
                         if (failure != null && !stopped) {
                             LOG.warn(
-                                    "Cannot purge the repartition topics, so they grow: {}. The application needs Delete on them.",
+                                    "Cannot purge the repartition topics {}, so they grow. The application needs Delete on them. The cause: {}",
+                                    processed.keySet().stream()
+                                            .map(TopicPartition::topic)
+                                            .distinct()
+                                            .toList(),
                                     failure.toString());
                         }
                     });
