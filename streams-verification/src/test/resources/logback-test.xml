@@ -6,6 +6,7 @@
   </appender>
   <!-- The oracle warns of every record that it drops. -->
   <logger name="org.apache.kafka" level="ERROR"/>
+  <logger name="dev.millrace" level="${millrace.log:-WARN}"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>
