@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class Table<K, V> {
     private final Contents contents;
     private final Coding coding;
+    private final Decoder decoder;
     private @Nullable Step<Object, Change<Object>> atOnce;
     private boolean withOldValues;
 
     public Table(StateStore store) {
         this.contents = Views.contentsOf(store);
         this.coding = contents.coding;
+        this.decoder = new Decoder(contents);
     }
 
     /**
@@ -71,7 +73,7 @@ public final class Table<K, V> {
         public @Nullable V value() {
             if (!read) {
                 contents.read(contents.entries, this);
-                assume((V) coding.value(valueBytes()));
+                assume((V) decoder.value(valueBytes()));
             }
             return (V) value;
         }
