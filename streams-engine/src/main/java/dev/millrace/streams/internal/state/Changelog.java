@@ -22,4 +22,16 @@ public interface Changelog {
 
     /** Applies the records, after which the store reflects every offset below the position. */
     void restore(List<ConsumerRecord<byte[], byte[]>> records, long position);
+
+    /** The store reflects every offset below this. */
+    long position();
+
+    /** The bounds now end here. It matters only for an input, whose replay stops at their end. */
+    void extend(long end);
+
+    /** The store has reached what was the changelog's end at this time. */
+    void caughtUp(long wallMs);
+
+    /** Whether the store's data stays on disk when its task closes. */
+    boolean outlivesClose();
 }

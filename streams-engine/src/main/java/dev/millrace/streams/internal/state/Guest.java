@@ -92,6 +92,11 @@ final class Guest extends Keeper {
     }
 
     @Override
+    public boolean outlivesClose() {
+        return store.persistent();
+    }
+
+    @Override
     boolean hasLocalData() {
         return saved != null && store.persistent();
     }
@@ -177,8 +182,9 @@ final class Guest extends Keeper {
 
     /** Notes where the store stands, unless it may yet take writes that are aborted. Nothing may be uncommitted. */
     void checkpoint(boolean closing) {
-        boolean vouches =
-                attached && store.persistent() && (closing || !host.config().exactlyOnce());
+        boolean vouches = attached
+                && store.persistent()
+                && (closing || !isRunning() || !host.config().exactlyOnce());
         commit();
         if (closing) {
             close();

@@ -105,6 +105,21 @@ abstract class Keeper implements Changelog {
                 .toList());
     }
 
+    @Override
+    public final long position() {
+        return offset;
+    }
+
+    @Override
+    public final void extend(long end) {
+        replayEnd = Math.max(replayEnd, end);
+    }
+
+    @Override
+    public final void caughtUp(long wallMs) {
+        caughtUpMs = Math.max(caughtUpMs, wallMs);
+    }
+
     void start(Map<TopicPartition, Long> committedInput) {
         running = true;
     }

@@ -48,7 +48,8 @@ final class Ledger extends Keeper {
         this.afterRestore = afterRestore;
     }
 
-    boolean hasShelf() {
+    @Override
+    public boolean outlivesClose() {
         return shelf != null;
     }
 
@@ -87,6 +88,7 @@ final class Ledger extends Keeper {
         if (contents.timeline != null) {
             contents.timeline.resume(saved);
         }
+        contents.settle();
     }
 
     @Override

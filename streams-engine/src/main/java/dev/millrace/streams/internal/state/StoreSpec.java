@@ -87,7 +87,13 @@ public record StoreSpec(
     }
 
     /** Whether some topic holds all of it. */
-    boolean isRestorable() {
+    public boolean isRestorable() {
         return restoresFromInput || logged;
+    }
+
+    /** Whether its task's directory may hold the only copy. */
+    public boolean isOnlyCopy() {
+        return !isRestorable()
+                && (definition.storage().persistent() || definition.isUsers() || definition.usersSupplier() != null);
     }
 }

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 
@@ -38,12 +37,14 @@ public final class TaskState {
     private final Disk disk;
     private final List<Ledger> ledgers = new ArrayList<>();
     private final List<Guest> guests = new ArrayList<>();
+    private final List<Keeper> keepers = new ArrayList<>();
     private final Map<String, Supplier<StateStore>> stores = new LinkedHashMap<>();
     private final WriteQueue writing;
     private long checkpointedMs;
     private boolean changedSinceCheckpoint;
     private boolean restoredSinceCheckpoint;
     private boolean markedUnclean;
+    private boolean hasOnlyCopy;
 
     TaskState(StateHost host, WorkerState worker, Usage usage) {
         this.worker = worker;
@@ -62,12 +63,15 @@ public final class TaskState {
     }
 
     public List<Changelog> changelogs() {
-        return keepers().filter(Keeper::restores).map(Changelog.class::cast).toList();
+        return keepers.stream()
+                .filter(Keeper::restores)
+                .map(Changelog.class::cast)
+                .toList();
     }
 
     /** The restore is over, and the host has the marks that were committed with these input offsets. */
     public void start(Map<TopicPartition, Long> committedInput) {
-        keepers().forEach(keeper -> keeper.start(committedInput));
+        keepers.forEach(keeper -> keeper.start(committedInput));
         renewAllowance();
     }
 
@@ -116,10 +120,12 @@ public final class TaskState {
 
     /** Every send is acknowledged, and these input offsets are about to be committed. */
     public void prepare(Map<TopicPartition, Long> input) {
-        if (ledgers.stream().anyMatch(Ledger::isOnlyCopy)) {
+        if (hasOnlyCopy) {
             awaitWrites();
         }
-        keepers().forEach(keeper -> keeper.prepare(input));
+        for (Keeper keeper : keepers) {
+            keeper.prepare(input);
+        }
     }
 
     /**
@@ -129,7 +135,9 @@ public final class TaskState {
      */
     public void committed(Map<TopicPartition, Long> changelogEnds) {
         changedSinceCheckpoint |= hasUncommittedWrites();
-        keepers().forEach(keeper -> keeper.committed(changelogEnds));
+        for (Keeper keeper : keepers) {
+            keeper.committed(changelogEnds);
+        }
         tidy();
         renewAllowance();
     }
@@ -197,13 +205,16 @@ public final class TaskState {
             guest.supplied = contents.supplied;
         }
         view.open(contents);
-        ledgers.add(new Ledger(contents, shelf, this::afterRestore));
+        Ledger ledger = new Ledger(contents, shelf, this::afterRestore);
+        keepers.add(ledgers.size(), ledger);
+        ledgers.add(ledger);
+        hasOnlyCopy |= ledger.isOnlyCopy();
     }
 
     /** Opens what an earlier run left, once all stores are added. */
     void openDisk() {
-        if (ledgers.stream().anyMatch(Ledger::hasShelf)) {
-            disk.openExisting(ledgers.stream().noneMatch(Ledger::isOnlyCopy));
+        if (ledgers.stream().anyMatch(Ledger::outlivesClose)) {
+            disk.openExisting(!hasOnlyCopy);
         }
     }
 
@@ -235,13 +246,16 @@ public final class TaskState {
             return;
         }
         awaitWrites();
-        long maxAgeMs = Math.min(
-                CHECKPOINT_MS,
-                keepers().mapToLong(Keeper::tombstoneRetentionMs).min().orElse(Long.MAX_VALUE) / 4);
+        long maxAgeMs = CHECKPOINT_MS;
+        for (Keeper keeper : keepers) {
+            maxAgeMs = Math.min(maxAgeMs, keeper.tombstoneRetentionMs() / 4);
+        }
+        long unsaved = 0;
+        for (Ledger ledger : ledgers) {
+            unsaved += ledger.unsavedBytes();
+        }
         boolean aged = nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs);
-        if (aged
-                || markedUnclean
-                || ledgers.stream().mapToLong(Ledger::unsavedBytes).sum() >= CHECKPOINT_BYTES) {
+        if (aged || markedUnclean || unsaved >= CHECKPOINT_BYTES) {
             checkpointAnyway(aged);
             guests.forEach(guest -> guest.checkpoint(false));
             checkpointedMs = aged ? nowMs : checkpointedMs;
@@ -285,6 +299,7 @@ public final class TaskState {
 
     private void admit(Guest guest) {
         guests.add(guest);
+        keepers.add(guest);
         guest.open();
     }
 
@@ -294,10 +309,6 @@ public final class TaskState {
             disk.tune(spec.name(), setter, StateSettings.all(host.config()));
         }
         return disk.shelf(spec.name());
-    }
-
-    private Stream<Keeper> keepers() {
-        return Stream.concat(ledgers.stream(), guests.stream());
     }
 
     private void checkpointAnyway(boolean renew) {

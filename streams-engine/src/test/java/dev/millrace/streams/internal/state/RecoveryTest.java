@@ -66,6 +66,22 @@ class RecoveryTest {
     }
 
     @Test
+    void aStoreThatOnlyFollowsItsChangelogCheckpointsByAgeAndStaysTrusted() {
+        closedWith("01");
+        rig.restore(0);
+        Changelog standby = rig.state.changelogs().get(0);
+        rig.nowMs += 2 * DAY_MS;
+        appendElsewhere("02", "aa");
+        standby.restore(rig.log("s").committed.subList(1, 2), rig.log("s").end);
+        standby.caughtUp(rig.nowMs);
+        rig.worker.maintain(rig.nowMs);
+        rig.state.abandon();
+        appendElsewhere("03", "aa");
+        assertThat(contents()).containsExactly("01=aa", "02=aa", "03=aa");
+        assertThat(rig.replayed).isOne();
+    }
+
+    @Test
     void whatAnotherInstanceWroteReplacesWhatWasRead() {
         closedWith("01", "02");
         appendElsewhere("01", "bb");
