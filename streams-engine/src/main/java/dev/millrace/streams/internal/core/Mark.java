@@ -6,4 +6,7 @@ public final class Mark {
     public static final String DISPENSABLE = "~";
 
     public long value = -1;
+
+    /** The value at the task's last commit. */
+    public long committed = -1;
 }

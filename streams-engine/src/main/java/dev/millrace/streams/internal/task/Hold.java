@@ -106,6 +106,9 @@ public final class Hold {
 
     /** Only a commit puts a failure behind the task, since a rewind could otherwise meet it again. */
     void committed(List<InputQueue> inputs, long nowMs) {
+        if (isClear()) {
+            return;
+        }
         if (partition == null ? isDue(nowMs) : inputs.stream().anyMatch(this::isPast)) {
             failure = null;
         }

@@ -31,6 +31,7 @@ public final class InputQueue {
 
     private final TopicPartition partition;
     private final Node.Source source;
+    private final int sourceIndex;
     private final Step<Object, Object> downstream;
     private final TaskContext task;
     private final boolean exposesHeaders;
@@ -43,6 +44,8 @@ public final class InputQueue {
     private OffsetAndMetadata afterLastBatch;
     private long committedOffset;
     private long partitionTime;
+    private long committedTime;
+    private final Start start;
     private long lag = UNKNOWN_LAG;
     private long emptySinceMs = -1;
 
@@ -59,12 +62,12 @@ public final class InputQueue {
 
     InputQueue(
             TopicPartition partition,
-            Node.Source source,
-            Step<Object, Object> downstream,
+            Node.Source source, int sourceIndex, Step<Object, Object> downstream,
             Start start,
             TaskContext task) {
         this.partition = partition;
         this.source = source;
+        this.sourceIndex = sourceIndex;
         this.downstream = downstream;
         this.task = task;
         this.exposesHeaders = source.key().usesHeaders() || source.value().usesHeaders();
@@ -72,6 +75,8 @@ public final class InputQueue {
         this.afterLastBatch = start.offset();
         this.committedOffset = start.committed() ? start.offset().offset() : -1;
         this.partitionTime = OffsetMetadata.decode(start.offset().metadata()).partitionTime();
+        this.committedTime = partitionTime;
+        this.start = start;
     }
 
     public TopicPartition partition() {
@@ -131,6 +136,11 @@ public final class InputQueue {
 
     void committed() {
         committedOffset = nextOffset();
+        committedTime = partitionTime;
+    }
+
+    Start lastCommit(Map<String, Long> marks) {
+        return committedOffset < 0 ? start : new Start(new OffsetAndMetadata(committedOffset, new OffsetMetadata(committedTime, marks).encode()), true);
     }
 
     /** Whether the task, finding this queue empty, should wait for it before it takes a record from another. */
@@ -189,6 +199,7 @@ public final class InputQueue {
     private @Nullable Head read() {
         for (; advance(); index++) {
             ConsumerRecord<byte[], byte[]> raw = batch.get(index);
+            task.step = sourceIndex;
             // A deserializer may change headers, and a dead letter needs them as they came.
             Headers headers = exposesHeaders ? new RecordHeaders(raw.headers()) : raw.headers();
             Codec<Object> codec = source.key();

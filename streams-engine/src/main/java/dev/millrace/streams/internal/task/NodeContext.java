@@ -32,18 +32,19 @@ import org.apache.kafka.common.serialization.Serde;
 /** One processor node's view of its task. */
 final class NodeContext implements OperatorContext<Object, Object> {
     private final Node.Processor node;
+    private final int index;
     private final TaskContext task;
     private final Map<String, StateStore> stores;
     private final Map<String, Step<Object, Object>> children;
     private final List<Runnable> startActions = new ArrayList<>();
     private final List<Runnable> closeActions = new ArrayList<>();
 
-    NodeContext(
-            Node.Processor node,
+    NodeContext(Node.Processor node, int index,
             TaskContext task,
             Map<String, StateStore> stores,
             Map<String, Step<Object, Object>> children) {
         this.node = node;
+        this.index = index;
         this.task = task;
         this.stores = stores;
         this.children = children;
@@ -197,6 +198,7 @@ final class NodeContext implements OperatorContext<Object, Object> {
         };
         return clock.add(firstDue, intervalMs, now -> {
             task.inFlight().set(null, -1, now, InFlight.NO_HEADERS);
+            task.step = index;
             try {
                 punctuator.punctuate(now);
             } catch (Exception e) {

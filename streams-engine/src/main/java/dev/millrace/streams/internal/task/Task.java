@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.task;
 
+import java.util.LinkedHashMap;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
@@ -40,6 +41,7 @@ public final class Task {
 
     private @Nullable Recovery recovery;
     private long processed;
+    private long firstUncommittedTime = -1;
     private long idleSinceMs = -1;
     private boolean ranSinceCommit;
     private TaskStatus.@Nullable Failure failure;
@@ -86,6 +88,7 @@ public final class Task {
                 committed.put(partition, start.offset().offset());
             }
         });
+        context.marksCommitted();
         state.start(committed);
         guarded(() -> {
             wiring.wire(context, state.stores());
@@ -98,7 +101,7 @@ public final class Task {
 
     public InputQueue addInput(TopicPartition partition, Start start) {
         Node.Source source = Objects.requireNonNull(subtopology.sourceOf(partition.topic()), partition.topic());
-        InputQueue queue = new InputQueue(partition, source, wiring.stepOf(source.name()), start, context);
+        InputQueue queue = new InputQueue(partition, source, subtopology.nodes().indexOf(source), wiring.stepOf(source.name()), start, context);
         inputs.add(queue);
         context.streamTime = Math.max(context.streamTime, queue.partitionTime());
         return queue;
@@ -107,8 +110,12 @@ public final class Task {
     /** Processes up to so many records, oldest first, and says how many there were. */
     public int process(int limit) {
         int done = 0;
-        while (done < limit && (recovery == null ? processNext() : processUnder(recovery))) {
-            done++;
+        try {
+            while (done < limit && (recovery == null ? processNext() : processUnder(recovery))) {
+                done++;
+            }
+        } finally {
+            context.step = TaskContext.NO_STEP;
         }
         processed += done;
         return done;
@@ -158,9 +165,17 @@ public final class Task {
 
     public Map<TopicPartition, OffsetAndMetadata> offsetsToCommit() {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        Map<String, Long> marks = context.marksToCommit();
+        Map<String, Long> marks = context.marksToCommit(mark -> mark.value);
         inputs.forEach(input -> offsets.put(input.partition(), input.offsetToCommit(marks)));
         return offsets;
+    }
+
+    /** Where the task would begin if it were opened again now. */
+    public Map<TopicPartition, Start> lastCommit() {
+        Map<TopicPartition, Start> starts = new LinkedHashMap<>();
+        Map<String, Long> marks = context.marksToCommit(mark -> mark.committed);
+        inputs.forEach(input -> starts.put(input.partition(), input.lastCommit(marks)));
+        return starts;
     }
 
     /** Called when all sends are acknowledged, just before the offsets are committed. */
@@ -172,7 +187,10 @@ public final class Task {
 
     public void committed(Map<TopicPartition, Long> changelogEnds) {
         state.committed(changelogEnds);
-        inputs.forEach(InputQueue::committed);
+        for (int i = 0; i < inputs.size(); i++) {
+            inputs.get(i).committed();
+        }
+        context.marksCommitted();
         nothingToCommit();
     }
 
@@ -182,6 +200,7 @@ public final class Task {
             recovery.committed();
         }
         ranSinceCommit = false;
+        firstUncommittedTime = -1;
         context.commitRequested = false;
     }
 
@@ -217,6 +236,17 @@ public final class Task {
     /** The highest timestamp taken from any input, or -1. */
     public long streamTime() {
         return context.streamTime;
+    }
+
+    /** The timestamp of the first record taken since the last commit, or -1. */
+    public long firstUncommittedTime() {
+        return firstUncommittedTime;
+    }
+
+    /** The name of the node that runs now, if any does. Any thread may ask, and may get an answer that is just past. */
+    public @Nullable String stepInHand() {
+        int step = context.step;
+        return step == TaskContext.NO_STEP ? null : subtopology.nodes().get(step).name();
     }
 
     /** Since when the task has had records, but waited for another input. */
@@ -266,6 +296,9 @@ public final class Task {
                 return false;
             }
             context.streamTime = Math.max(timeBefore, record.timestamp());
+            if (firstUncommittedTime < 0) {
+                firstUncommittedTime = record.timestamp();
+            }
             if (recovery == null) {
                 queue.deliver(record, context.inFlight());
             } else {
@@ -325,6 +358,7 @@ public final class Task {
         } catch (StepFailure e) {
             throw response.apply(policyFor(e), e);
         } finally {
+            context.step = TaskContext.NO_STEP;
             context.inFlight().set(null, -1, 0, InFlight.NO_HEADERS);
         }
     }

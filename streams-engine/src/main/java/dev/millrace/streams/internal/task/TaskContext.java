@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.task;
 
+import java.util.function.ToLongFunction;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.core.DropReason;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the nodes and stores of one task share: its clocks, the record in hand, and the way out. */
 final class TaskContext implements StateHost {
+    static final int NO_STEP = -1;
+
     final Punctuations onStreamTime = new Punctuations();
     final Punctuations onWallClock = new Punctuations();
     final Outbox outbox = new Outbox();
@@ -28,6 +31,10 @@ final class TaskContext implements StateHost {
     long nowMs;
     long streamTime = OffsetMetadata.UNKNOWN_TIME;
     boolean commitRequested;
+
+    /** The index of the node that runs now, or {@link #NO_STEP}. Other threads sample it, and may see an old value. */
+    int step = NO_STEP;
+
 
     /** False while processors start and close, when there is no record to ask about. */
     boolean flowing;
@@ -65,10 +72,16 @@ final class TaskContext implements StateHost {
         return marks.computeIfAbsent(name, key -> new Mark());
     }
 
-    Map<String, Long> marksToCommit() {
+    void marksCommitted() {
+        if (!marks.isEmpty()) {
+            marks.values().forEach(mark -> mark.committed = mark.value);
+        }
+    }
+
+    Map<String, Long> marksToCommit(ToLongFunction<Mark> value) {
         Map<String, Long> values = new TreeMap<>();
-        marks.forEach((name, mark) -> values.put(name, mark.value));
-        values.values().removeIf(value -> value < 0);
+        marks.forEach((name, mark) -> values.put(name, value.applyAsLong(mark)));
+        values.values().removeIf(time -> time < 0);
         if (new OffsetMetadata(0, values).encode().length() > OffsetMetadata.MAX_LENGTH) {
             values.keySet().removeIf(name -> name.startsWith(Mark.DISPENSABLE));
         }

@@ -47,15 +47,15 @@ final class Wiring {
             Map<String, Step<Object, Object>> children = new LinkedHashMap<>();
             node.children().forEach(child -> children.put(child, stepOf(child)));
             if (node instanceof Node.Processor processor) {
-                NodeContext context = new NodeContext(processor, task, stores, children);
+                NodeContext context = new NodeContext(processor, i, task, stores, children);
                 unstarted.addFirst(context);
                 try {
-                    steps.put(node.name(), new Guard(node, processor.operator().wire(context), task));
+                    steps.put(node.name(), new Guard(node, i, processor.operator().wire(context), task));
                 } catch (Exception e) {
                     throw StepFailure.in(node, e, task.inFlight());
                 }
             } else if (node instanceof Node.Sink sink) {
-                steps.put(node.name(), new Guard(node, new SinkStep(sink, task), task));
+                steps.put(node.name(), new Guard(node, i, new SinkStep(sink, task), task));
             } else {
                 steps.put(node.name(), toAll(children.values()));
             }
@@ -103,22 +103,27 @@ final class Wiring {
     /** Stands before each node, so that an exception is blamed on the node that raised it, and put to the handler. */
     private final class Guard implements Step<Object, Object> {
         private final Node node;
+        private final int index;
         private final Step<Object, Object> step;
         private final TaskContext task;
 
-        Guard(Node node, Step<Object, Object> step, TaskContext task) {
+        Guard(Node node, int index, Step<Object, Object> step, TaskContext task) {
             this.node = node;
+            this.index = index;
             this.step = step;
             this.task = task;
         }
 
         @Override
         public void accept(Object key, Object value, long timestamp, Headers headers) {
+            int outer = task.step;
+            task.step = index;
             try {
                 step.accept(key, value, timestamp, headers);
             } catch (Exception e) {
                 failed(e, key, value, timestamp, headers);
             }
+            task.step = outer;
         }
 
         private void failed(Exception e, Object key, Object value, long timestamp, Headers headers) {
