@@ -47,18 +47,7 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
 
     /** Sends a record. */
     public void pipeInput(TestRecord<K, V> record) {
-        Instant time = record.getRecordTime();
-        if (time == null) {
-            time = now;
-            now = now.plus(autoAdvance);
-        }
-        Headers headers = new RecordHeaders(record.headers());
-        driver.pipe(
-                topic,
-                keys.serialize(topic, headers, record.key()),
-                values.serialize(topic, headers, record.value()),
-                time.toEpochMilli(),
-                headers);
+        pipe(record.key(), record.value(), new RecordHeaders(record.headers()), record.getRecordTime());
     }
 
     /** Sends a value with a null key. */
@@ -68,7 +57,7 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
 
     /** Sends a key and a value. */
     public void pipeInput(K key, V value) {
-        pipeInput(new TestRecord<>(key, value));
+        pipe(key, value, new RecordHeaders(), null);
     }
 
     /** Sends a value with a null key, at this time. */
@@ -83,7 +72,7 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
 
     /** Sends a key and a value at this time. */
     public void pipeInput(K key, V value, Instant timestamp) {
-        pipeInput(new TestRecord<>(key, value, timestamp));
+        pipe(key, value, new RecordHeaders(), timestamp);
     }
 
     /** Sends the records in order. */
@@ -123,5 +112,14 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
     @Override
     public String toString() {
         return "TestInputTopic[topic='" + topic + "']";
+    }
+
+    private void pipe(K key, V value, Headers headers, @Nullable Instant given) {
+        Instant time = given;
+        if (time == null) {
+            time = now;
+            now = now.plus(autoAdvance);
+        }
+        driver.pipe(topic, keys.serialize(topic, headers, key), values.serialize(topic, headers, value), time.toEpochMilli(), headers);
     }
 }

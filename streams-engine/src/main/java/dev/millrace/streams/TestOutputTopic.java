@@ -1,5 +1,6 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.internal.driver.Message;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.driver.Driver;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads what a {@link TopologyTestDriver} has written to one topic. Reading a record removes it. */
 public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Object> {
     private final String topic;
-    private final Queue<ConsumerRecord<byte[], byte[]>> records;
+    private final Queue<Message> records;
     private final Deserializer<K> keys;
     private final Deserializer<V> values;
 
@@ -33,13 +34,14 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
 
     /** The next record's value. */
     public V readValue() {
-        return readRecord().value();
+        return readKeyValue().value;
     }
 
     /** The next record's key and value. */
     public KeyValue<K, V> readKeyValue() {
-        TestRecord<K, V> record = readRecord();
-        return new KeyValue<>(record.key(), record.value());
+        Message raw = next();
+        Headers headers = raw.headers();
+        return new KeyValue<>(keys.deserialize(topic, headers, raw.key()), values.deserialize(topic, headers, raw.value()));
     }
 
     /**
@@ -48,11 +50,8 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
      * @throws NoSuchElementException if there is none
      */
     public TestRecord<K, V> readRecord() {
-        ConsumerRecord<byte[], byte[]> raw = records.poll();
-        if (raw == null) {
-            throw new NoSuchElementException("The topic \"" + topic + "\" has no record left to read.");
-        }
-        Headers headers = new RecordHeaders(raw.headers());
+        Message raw = next();
+        Headers headers = raw.headers();
         return new TestRecord<>(
                 keys.deserialize(topic, headers, raw.key()),
                 values.deserialize(topic, headers, raw.value()),
@@ -101,6 +100,14 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
     @Override
     public String toString() {
         return "TestOutputTopic[topic='" + topic + "', size=" + records.size() + "]";
+    }
+
+    private Message next() {
+        Message raw = records.poll();
+        if (raw == null) {
+            throw new NoSuchElementException("The topic \"" + topic + "\" has no record left to read.");
+        }
+        return raw;
     }
 
     private <T extends @Nullable Object> List<T> drain(Supplier<T> next) {

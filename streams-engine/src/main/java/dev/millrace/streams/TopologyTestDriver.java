@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Every topic has one partition by default, and the driver commits after each record, so a table emits every update.
+ * A record that fails is thrown to the test, unless {@code errors.policy} is {@code dead-letter}.
  */
 public class TopologyTestDriver implements Closeable {
     private final Driver driver;

@@ -1,5 +1,6 @@
 package dev.millrace.spring.test;
 
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.autoconfigure.Topologies;
@@ -77,6 +78,18 @@ public final class StreamsTestDriver implements AutoCloseable {
                         this.<V>serde(writer, topic, false).deserializer());
     }
 
+    /** The records that the only topology has set aside under {@code streams.errors}, as they were read. */
+    public TestOutputTopic<byte[], byte[]> deadLetters() {
+        List<ConfiguredTopology> all = topologies.all();
+        Assert.state(all.size() == 1, () -> "There are the topologies %s. Give the topology too.".formatted(all));
+        return deadLetters(all.get(0).name());
+    }
+
+    /** The records that the topology with this bean name has set aside. */
+    public TestOutputTopic<byte[], byte[]> deadLetters(String topology) {
+        return topology(topology).createOutputTopic(new StreamsConfig(named(topology).settings()).deadLetterTopic(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
     /** The test's time. It starts on a whole day and stands still, so windows fall the same way in every run. */
     public Instant now() {
         return now;
@@ -84,9 +97,11 @@ public final class StreamsTestDriver implements AutoCloseable {
 
     /** Moves the time that new records get, and the wall clock, whose punctuators run. Stream time follows the records. */
     public void advanceTime(Duration advance) {
-        topologies.all().forEach(topology -> topology(topology.name()).advanceWallClockTime(advance));
+        Assert.isTrue(!advance.isNegative(), "Time cannot move back.");
+        List<TopologyTestDriver> all = topologies.all().stream().map(topology -> topology(topology.name())).toList();
         inputs.values().forEach(input -> input.advanceTime(advance));
         now = now.plus(advance);
+        all.forEach(driver -> driver.advanceWallClockTime(advance));
     }
 
     /** The engine's own driver for the topology with this bean name: for raw bytes, other serdes or writing to a store. */

@@ -1,5 +1,9 @@
 package dev.millrace.streams.internal.driver;
 
+import static java.util.Objects.requireNonNullElse;
+import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.task.Hold;
+import dev.millrace.streams.internal.task.Rewind;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.StreamsConfig;
@@ -41,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The test driver's engine: for each partition, one task of all sub-topologies. It commits after each record, and feeds
  * what the topology wrote for itself back in.
+ *
+ * <p>Under an error policy a failure is undone as on a broker. While one holds a task the whole driver waits, and each
+ * call that would process a record throws that failure.
  */
 public final class Driver implements AutoCloseable {
     private final Plan plan;
@@ -53,6 +60,17 @@ public final class Driver implements AutoCloseable {
     private final List<Task> tasks = new ArrayList<>();
     private final Map<Integer, Task> globalTasks = new HashMap<>();
     private final Map<String, StateStore> globalStores = new LinkedHashMap<>();
+    /** One for each task, under an error policy. */
+    private final List<Hold> holds = new ArrayList<>();
+
+    /** Whether a task goes on after a rewind with a store that no topic holds, which must then be on disk. */
+    private final boolean keepsOnlyCopies;
+
+    /** The record that has been fed and not committed. */
+    private Queues.@Nullable Delivery inHand;
+
+    private @Nullable StreamsException failure;
+    private int restarts;
     private long nowMs;
     private boolean closed;
 
@@ -62,21 +80,28 @@ public final class Driver implements AutoCloseable {
         this.nowMs = nowMs;
         this.directory = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG), "test-driver-" + UUID.randomUUID());
         this.state = new WorkerState(config);
-        this.queues = new Queues(
-                partitions,
+        String policy = config.getString(StreamsConfig.ERRORS_POLICY_CONFIG);
+        boolean stops = policy.equals(StreamsConfig.ERRORS_STOP);
+        boolean deadLetters = policy.equals(StreamsConfig.ERRORS_DEAD_LETTER);
+        this.keepsOnlyCopies = deadLetters && plan.merged().stores().stream().anyMatch(store -> !store.logged() && !store.restoresFromInput());
+        this.queues = new Queues(partitions, !stops,
                 plan.merged().stores().stream().map(StoreSpec::changelogTopic).collect(Collectors.toSet()),
                 this::readerOf);
         try {
             for (Subtopology global : plan.globals()) {
-                Task task = open(new TaskId(global.id() + 1, 0), global, Map.of());
+                Task task = open(new TaskId(global.id() + 1, 0), global, Map.of(), Map.of());
                 globalTasks.put(global.id(), task);
                 globalStores.putAll(task.state().stores());
                 task.start(Map.of());
             }
             for (int partition = 0; partition < partitions; partition++) {
-                tasks.add(open(new TaskId(0, partition), plan.merged(), globalStores));
-                tasks.get(partition).start(Map.of());
+                if (!stops) {
+                    holds.add(new Hold(deadLetters, held -> failure = held));
+                }
+                tasks.add(open(new TaskId(0, partition), plan.merged(), globalStores, Map.of()));
+                start(tasks.get(partition), Map.of());
             }
+            queues.commit();
         } catch (RuntimeException e) {
             release();
             throw e;
@@ -84,7 +109,8 @@ public final class Driver implements AutoCloseable {
     }
 
     public void pipe(String topic, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-        if (!queues.topic(topic).isRead()) {
+        Queues.Topic input = queues.topic(topic);
+        if (!input.isRead()) {
             throw new IllegalArgumentException("The topology does not read the topic \"%s\". It reads %s."
                     .formatted(
                             topic,
@@ -93,7 +119,7 @@ public final class Driver implements AutoCloseable {
                                     .map(source -> source.pattern() == null ? source.topics() : source.pattern())
                                     .toList()));
         }
-        queues.topic(topic).pipe(key, value, timestamp, headers);
+        input.pipe(key, value, timestamp, headers);
         settle();
     }
 
@@ -101,34 +127,30 @@ public final class Driver implements AutoCloseable {
         nowMs += millis;
         for (Task task : allTasks()) {
             task.setTime(nowMs);
-            task.punctuate();
-            commit(task);
+            try {
+                task.punctuate();
+                commit(task);
+            } catch (Rewind rewind) {
+                reopen(task);
+            }
         }
         settle();
     }
 
     /** Builds each task anew, on an empty disk, from the changelogs and the offsets that it has committed. */
     public void restart() {
-        for (int partition = 0; partition < tasks.size(); partition++) {
-            Task old = tasks.get(partition);
-            old.finish();
-            commit(old);
-            Map<TopicPartition, Start> starts = new LinkedHashMap<>();
-            Map<TopicPartition, OffsetAndMetadata> offsets = old.offsetsToCommit();
-            old.inputs()
-                    .forEach(input -> starts.put(
-                            input.partition(), new Start(requireNonNull(offsets.get(input.partition())), true)));
-            old.abandon();
-            Task task = open(old.id(), plan.merged(), globalStores);
-            tasks.set(partition, task);
-            task.start(starts);
-            task.inputs().forEach(input -> input.brokerLag(0));
-            commit(task);
+        restarts++;
+        for (Task old : List.copyOf(tasks)) {
+            withoutRecord(() -> {
+                old.finish();
+                commit(old);
+            });
+            commit(reopen(old));
         }
         settle();
     }
 
-    public Queue<ConsumerRecord<byte[], byte[]>> written(String topic) {
+    public Queue<Message> written(String topic) {
         return queues.topic(topic).written;
     }
 
@@ -155,7 +177,8 @@ public final class Driver implements AutoCloseable {
         if (!closed) {
             closed = true;
             try {
-                allTasks().forEach(Task::finish);
+                withoutRecord(() -> allTasks().forEach(Task::finish));
+                queues.commit();
             } finally {
                 release();
             }
@@ -163,20 +186,45 @@ public final class Driver implements AutoCloseable {
     }
 
     /** Makes a task and restores its stores. */
-    private Task open(TaskId id, Subtopology nodes, Map<String, StateStore> globals) {
+    private Task open(TaskId id, Subtopology nodes, Map<String, StateStore> globals, Map<TopicPartition, Start> starts) {
         Task task = new Task(
                 id,
                 nodes,
-                directory.resolve(UUID.randomUUID().toString()),
+                directory.resolve(id + "-" + restarts),
                 new Surroundings(config, metrics, state, queues, globals),
                 nowMs);
         for (Changelog changelog : task.state().changelogs()) {
-            List<ConsumerRecord<byte[], byte[]>> records =
-                    queues.topic(changelog.partition().topic()).history(id.partition());
-            changelog.resumeFrom(new Changelog.Bounds(Uuid.ZERO_UUID, 0, records.size(), Long.MAX_VALUE));
-            if (!records.isEmpty()) {
-                changelog.restore(records, records.size());
+            Queues.Topic topic = queues.topic(changelog.partition().topic());
+            Start input = starts.get(changelog.partition());
+            long end = !changelog.isInput() ? topic.end(id.partition()) : input == null ? 0 : input.offset().offset();
+            long from = changelog.resumeFrom(new Changelog.Bounds(Uuid.ZERO_UUID, 0, end, Long.MAX_VALUE));
+            if (from < end) {
+                changelog.restore(topic.history(id.partition(), from, end), end);
             }
+        }
+        return task;
+    }
+
+    /** A processor that fails to start is put to no policy. */
+    private void start(Task task, Map<TopicPartition, Start> starts) {
+        task.start(starts);
+        task.inputs().forEach(input -> input.brokerLag(0));
+        if (!holds.isEmpty()) {
+            task.keep(holds.get(task.id().partition()));
+        }
+    }
+
+    /** Replaces a task by one that goes on from its last commit. */
+    private Task reopen(Task old) {
+        Map<TopicPartition, Start> starts = old.lastCommit();
+        
+        old.abandon();
+        queues.abort();
+        Task task = open(old.id(), plan.merged(), globalStores, starts);
+        tasks.set(old.id().partition(), task);
+        start(task, starts);
+        if (inHand != null && inHand.task().equals(task) && inHand.isAtOrAfter(starts)) {
+            inHand.feed();
         }
         return task;
     }
@@ -196,16 +244,61 @@ public final class Driver implements AutoCloseable {
     }
 
     private void settle() {
-        for (Task task = queues.feedOldest(); task != null; task = queues.feedOldest()) {
-            while (task.process(1) > 0 || task.hasChanged()) {
-                commit(task);
+        if (inHand != null) {
+            process(inHand);
+        }
+        requireNoHold();
+        for (Queues.Delivery next = queues.takeOldest(); next != null; next = queues.takeOldest()) {
+            if (!holds.isEmpty() && next.task().state().hasUncommittedWrites()) {
+                // A rewind must not undo what the test has put into a store.
+                Task task = next.task();
+                withoutRecord(() -> commit(task));
+            }
+            next.feed();
+            process(next);
+        }
+    }
+
+    /** Where there is no record to replay, a failure goes to the test. */
+    private void withoutRecord(Runnable work) {
+        try {
+            work.run();
+        } catch (Rewind rewind) {
+            throw requireNonNullElse(failure, rewind);
+        }
+    }
+
+    private void process(Queues.Delivery record) {
+        inHand = holds.isEmpty() ? null : record;
+        while (true) {
+            Task task = record.task();
+            try {
+                while (task.process(1) > 0 || task.hasChanged()) {
+                    commit(task);
+                }
+                break;
+            } catch (Rewind rewind) {
+                reopen(task);
             }
         }
+        requireNoHold();
+        inHand = null;
+    }
+
+    private void requireNoHold() {
+        if (failure != null && holds.stream().anyMatch(hold -> hold.status() != null)) {
+            throw failure;
+        }
+        failure = null;
     }
 
     private void commit(Task task) {
         task.emit();
         task.state().log();
+        if (keepsOnlyCopies) {
+            task.prepare();
+        }
+        queues.commit();
         task.committed(Map.of());
         state.relieve();
     }

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.driver;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.StreamsException;
@@ -37,21 +38,45 @@ final class Queues implements Output {
     private final Map<String, Topic> topics = new HashMap<>();
 
     /** The partitions that have unread records. As a heap, it breaks ties as Kafka Streams' driver does. */
-    private final PriorityQueue<Queue<ConsumerRecord<byte[], byte[]>>> unread = new PriorityQueue<>(
-            Comparator.comparingLong(records -> records.element().timestamp()));
+    private final PriorityQueue<Lane> unread = new PriorityQueue<>(Comparator.comparingLong(lane -> lane.waiting.element().timestamp()));
 
-    Queues(int partitions, Set<String> restoredFrom, Function<String, @Nullable IntFunction<Task>> readers) {
+    private final boolean isTransactional;
+    private final Queue<Sent> uncommitted = new ArrayDeque<>();
+
+    private record Sent(Topic topic, Message message) {}
+
+    /** A record that has left its partition's queue. */
+    record Delivery(Lane lane, Message message) {
+        Task task() {
+            return lane.reader.apply(message.partition);
+        }
+
+        boolean isAtOrAfter(Map<TopicPartition, Start> starts) {
+            Start start = starts.get(lane.partition);
+            return start == null || message.offset >= start.offset().offset();
+        }
+
+        /** Hands the record to the task that reads it now. */
+        void feed() {
+            lane.inputOf(task()).add(List.of(message.asRead(lane.partition.topic())), new OffsetAndMetadata(message.offset + 1));
+        }
+    }
+
+    /** If they are transactional, what is sent shows only at the next {@link #commit}. */
+    Queues(int partitions, boolean isTransactional, Set<String> restoredFrom, Function<String, @Nullable IntFunction<Task>> readers) {
         if (partitions < 1) {
             throw new IllegalArgumentException("A topic needs at least 1 partition, but was given " + partitions + ".");
         }
         this.partitions = partitions;
+        this.isTransactional = isTransactional;
         this.restoredFrom = restoredFrom;
         this.readers = readers;
     }
 
     @Override
     public Topic topic(String name) {
-        return topics.computeIfAbsent(name, Topic::new);
+        Topic topic = topics.get(name);
+        return topic != null ? topic : topics.computeIfAbsent(name, Topic::new);
     }
 
     @Override
@@ -61,12 +86,22 @@ final class Queues implements Output {
 
     @Override
     public void flush() {
-        // A queue has a record as soon as it is sent.
+        // A queue needs no acknowledgement.
     }
 
     @Override
     public boolean hasFailed() {
         return false;
+    }
+
+    void commit() {
+        for (Sent sent = uncommitted.poll(); sent != null; sent = uncommitted.poll()) {
+            sent.topic.write(sent.message);
+        }
+    }
+
+    void abort() {
+        uncommitted.clear();
     }
 
     Set<String> writtenTopics() {
@@ -76,42 +111,51 @@ final class Queues implements Output {
                 .collect(Collectors.toUnmodifiableSet());
     }
 
-    /** Hands the oldest unread record to the task that reads it, and gives that task; null if all have been read. */
+    /** Takes the oldest unread record; null if all have been read. */
     @Nullable
-    Task feedOldest() {
-        Queue<ConsumerRecord<byte[], byte[]>> records = unread.poll();
-        if (records == null) {
+    Delivery takeOldest() {
+        Lane lane = unread.poll();
+        if (lane == null) {
             return null;
         }
-        ConsumerRecord<byte[], byte[]> record = records.remove();
-        if (!records.isEmpty()) {
-            unread.add(records);
+        Message message = lane.waiting.remove();
+        if (!lane.waiting.isEmpty()) {
+            unread.add(lane);
         }
-        Task task = requireNonNull(topic(record.topic()).reader).apply(record.partition());
-        inputOf(task, new TopicPartition(record.topic(), record.partition()))
-                .add(List.of(record), new OffsetAndMetadata(record.offset() + 1));
-        return task;
+        return new Delivery(lane, message);
     }
 
-    private static InputQueue inputOf(Task task, TopicPartition partition) {
-        for (InputQueue input : task.inputs()) {
-            if (input.partition().equals(partition)) {
-                return input;
-            }
+    /** A partition that the topology reads. */
+    static final class Lane {
+        private final TopicPartition partition;
+        private final IntFunction<Task> reader;
+        private final Queue<Message> waiting = new ArrayDeque<>();
+
+        private Lane(TopicPartition partition, IntFunction<Task> reader) {
+            this.partition = partition;
+            this.reader = reader;
         }
-        InputQueue input = task.addInput(partition, new Start(new OffsetAndMetadata(0), false));
-        input.brokerLag(0);
-        return input;
+
+        private InputQueue inputOf(Task task) {
+            List<InputQueue> inputs = task.inputs();
+            for (int i = 0; i < inputs.size(); i++) {
+                if (inputs.get(i).partition().equals(partition)) {
+                    return inputs.get(i);
+                }
+            }
+            InputQueue input = task.addInput(partition, new Start(new OffsetAndMetadata(0), false));
+            input.brokerLag(0);
+            return input;
+        }
     }
 
     final class Topic implements Output.Destination {
         /** What the topology has written, and the test has not read. */
-        final Queue<ConsumerRecord<byte[], byte[]>> written = new ArrayDeque<>();
+        final Queue<Message> written = new ArrayDeque<>();
 
         private final String name;
-        private final @Nullable IntFunction<Task> reader;
-        private final List<ConsumerRecord<byte[], byte[]>> history = new ArrayList<>();
-        private final Map<Integer, Queue<ConsumerRecord<byte[], byte[]>>> waiting = new HashMap<>();
+        private final List<Lane> lanes;
+        private final List<Message> history = new ArrayList<>();
         private final long[] ends = new long[partitions];
         private final boolean keepsHistory;
         private boolean isWritten;
@@ -119,7 +163,8 @@ final class Queues implements Output {
         private Topic(String name) {
             this.name = name;
             this.keepsHistory = restoredFrom.contains(name);
-            this.reader = readers.apply(name);
+            IntFunction<Task> reader = readers.apply(name);
+            this.lanes = reader == null ? List.of() : IntStream.range(0, partitions).mapToObj(partition -> new Lane(new TopicPartition(name, partition), reader)).toList();
         }
 
         @Override
@@ -135,80 +180,61 @@ final class Queues implements Output {
                 long timestamp,
                 Headers headers,
                 Output.@Nullable Refusal refusal) {
-            isWritten = true;
-            ConsumerRecord<byte[], byte[]> record = append(partition, key, value, timestamp, headers);
-            written.add(record);
-            if (reader != null) {
-                // A deserializer may change what it is given.
-                enqueue(copyOf(record.partition(), record.offset(), key, value, timestamp, headers));
+            if (partition != null && (partition < 0 || partition >= partitions)) {
+                throw new StreamsException("The topic \"%s\" has %d partitions, so there is no partition %d."
+                        .formatted(name, partitions, partition));
+            }
+            Message message = new Message(partition != null ? partition : partitionOf(key), key, value, timestamp, headers);
+            if (isTransactional) {
+                uncommitted.add(new Sent(this, message));
+            } else {
+                write(message);
             }
         }
 
         boolean isRead() {
-            return reader != null;
+            return !lanes.isEmpty();
         }
 
         /** Adds a record of the test's. */
         void pipe(byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-            enqueue(append(null, key, value, timestamp, headers));
+            append(new Message(partitionOf(key), key, value, timestamp, headers));
         }
 
-        private ConsumerRecord<byte[], byte[]> append(
-                @Nullable Integer chosen,
-                byte @Nullable [] key,
-                byte @Nullable [] value,
-                long timestamp,
-                Headers headers) {
-            int partition = chosen != null
-                    ? chosen
-                    : key == null || partitions == 1 ? 0 : Utils.toPositive(Utils.murmur2(key)) % partitions;
-            if (partition < 0 || partition >= partitions) {
-                throw new StreamsException("The topic \"%s\" has %d partitions, so there is no partition %d."
-                        .formatted(name, partitions, partition));
-            }
-            ConsumerRecord<byte[], byte[]> record =
-                    copyOf(partition, ends[partition]++, key, value, timestamp, headers);
-            if (keepsHistory) {
-                history.add(record);
-            }
-            return record;
-        }
-
-        private void enqueue(ConsumerRecord<byte[], byte[]> record) {
-            Queue<ConsumerRecord<byte[], byte[]>> records =
-                    waiting.computeIfAbsent(record.partition(), absent -> new ArrayDeque<>());
-            records.add(record);
-            if (records.size() == 1) {
-                unread.add(records);
-            }
-        }
-
-        private ConsumerRecord<byte[], byte[]> copyOf(
-                int partition,
-                long offset,
-                byte @Nullable [] key,
-                byte @Nullable [] value,
-                long timestamp,
-                Headers headers) {
-            return new ConsumerRecord<>(
-                    name,
-                    partition,
-                    offset,
-                    timestamp,
-                    TimestampType.CREATE_TIME,
-                    key == null ? -1 : key.length,
-                    value == null ? -1 : value.length,
-                    key == null ? null : key.clone(),
-                    value == null ? null : value.clone(),
-                    new RecordHeaders(headers),
-                    Optional.empty());
-        }
-
-        /** All of a partition, if a store is restored from this topic. */
-        List<ConsumerRecord<byte[], byte[]>> history(int partition) {
+        /** A partition's records between two offsets, if a store is restored from this topic. */
+        List<ConsumerRecord<byte[], byte[]>> history(int partition, long from, long to) {
             return history.stream()
-                    .filter(record -> record.partition() == partition)
+                    .filter(message -> message.partition == partition && message.offset >= from && message.offset < to)
+                    .map(message -> message.asRead(name))
                     .toList();
+        }
+
+        long end(int partition) {
+            return ends[partition];
+        }
+
+        private int partitionOf(byte @Nullable [] key) {
+            return key == null || partitions == 1 ? 0 : Utils.toPositive(Utils.murmur2(key)) % partitions;
+        }
+
+        private void write(Message message) {
+            isWritten = true;
+            written.add(message);
+            append(message);
+        }
+
+        private void append(Message message) {
+            message.offset = ends[message.partition]++;
+            if (keepsHistory) {
+                history.add(message);
+            }
+            if (isRead()) {
+                Lane lane = lanes.get(message.partition);
+                lane.waiting.add(message);
+                if (lane.waiting.size() == 1) {
+                    unread.add(lane);
+                }
+            }
         }
     }
 }
