@@ -15,6 +15,7 @@ import dev.millrace.streams.query.StateQueryResult;
 import dev.millrace.streams.status.StreamsStatus;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -205,6 +206,11 @@ public class KafkaStreams implements AutoCloseable {
     /** Threads, tasks, lag and rebalances. It answers from memory, also while the brokers are down. */
     public StreamsStatus status() {
         return instance.board().status();
+    }
+
+    /** The name of the node that each busy thread is in at this moment. Ask often to learn where the time goes. */
+    public List<String> stepsInHand() {
+        return instance.board().stepsInHand();
     }
 
     /** Stops processing and punctuating until {@link #resume}. The instance keeps its tasks, and answers queries. */

@@ -120,6 +120,11 @@ public class TestInputTopic<K extends @Nullable Object, V extends @Nullable Obje
             time = now;
             now = now.plus(autoAdvance);
         }
-        driver.pipe(topic, keys.serialize(topic, headers, key), values.serialize(topic, headers, value), time.toEpochMilli(), headers);
+        driver.pipe(
+                topic,
+                keys.serialize(topic, headers, key),
+                values.serialize(topic, headers, value),
+                time.toEpochMilli(),
+                headers);
     }
 }

@@ -1,9 +1,9 @@
 package dev.millrace.streams;
 
-import dev.millrace.streams.internal.driver.Message;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.driver.Driver;
+import dev.millrace.streams.internal.driver.Message;
 import dev.millrace.streams.test.TestRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,9 +12,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +39,8 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
     public KeyValue<K, V> readKeyValue() {
         Message raw = next();
         Headers headers = raw.headers();
-        return new KeyValue<>(keys.deserialize(topic, headers, raw.key()), values.deserialize(topic, headers, raw.value()));
+        return new KeyValue<>(
+                keys.deserialize(topic, headers, raw.key()), values.deserialize(topic, headers, raw.value()));
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.millrace.streams.status;
 
 import dev.millrace.streams.processor.TaskId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One task.
  *
  * @param processed the records that it has taken since it opened
+ * @param latency from the timestamp of the first record in its last commit until that commit was confirmed
  * @param dropped how many records it left out, by reason
  */
 public record TaskStatus(
@@ -18,6 +20,7 @@ public record TaskStatus(
         String thread,
         long processed,
         @Nullable Instant streamTime,
+        @Nullable Duration latency,
         Map<String, Long> dropped,
         @Nullable Restore restore,
         @Nullable Failure failure,

@@ -1,19 +1,19 @@
 package dev.millrace.streams.internal.driver;
 
-import static java.util.Objects.requireNonNullElse;
-import dev.millrace.streams.errors.StreamsException;
-import dev.millrace.streams.internal.task.Hold;
-import dev.millrace.streams.internal.task.Rewind;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.state.WorkerState;
+import dev.millrace.streams.internal.task.Hold;
+import dev.millrace.streams.internal.task.Rewind;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
@@ -33,8 +33,6 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Headers;
@@ -83,8 +81,11 @@ public final class Driver implements AutoCloseable {
         String policy = config.getString(StreamsConfig.ERRORS_POLICY_CONFIG);
         boolean stops = policy.equals(StreamsConfig.ERRORS_STOP);
         boolean deadLetters = policy.equals(StreamsConfig.ERRORS_DEAD_LETTER);
-        this.keepsOnlyCopies = deadLetters && plan.merged().stores().stream().anyMatch(store -> !store.logged() && !store.restoresFromInput());
-        this.queues = new Queues(partitions, !stops,
+        this.keepsOnlyCopies = deadLetters
+                && plan.merged().stores().stream().anyMatch(store -> !store.logged() && !store.restoresFromInput());
+        this.queues = new Queues(
+                partitions,
+                !stops,
                 plan.merged().stores().stream().map(StoreSpec::changelogTopic).collect(Collectors.toSet()),
                 this::readerOf);
         try {
@@ -186,7 +187,8 @@ public final class Driver implements AutoCloseable {
     }
 
     /** Makes a task and restores its stores. */
-    private Task open(TaskId id, Subtopology nodes, Map<String, StateStore> globals, Map<TopicPartition, Start> starts) {
+    private Task open(
+            TaskId id, Subtopology nodes, Map<String, StateStore> globals, Map<TopicPartition, Start> starts) {
         Task task = new Task(
                 id,
                 nodes,
@@ -196,7 +198,9 @@ public final class Driver implements AutoCloseable {
         for (Changelog changelog : task.state().changelogs()) {
             Queues.Topic topic = queues.topic(changelog.partition().topic());
             Start input = starts.get(changelog.partition());
-            long end = !changelog.isInput() ? topic.end(id.partition()) : input == null ? 0 : input.offset().offset();
+            long end = !changelog.isInput()
+                    ? topic.end(id.partition())
+                    : input == null ? 0 : input.offset().offset();
             long from = changelog.resumeFrom(new Changelog.Bounds(Uuid.ZERO_UUID, 0, end, Long.MAX_VALUE));
             if (from < end) {
                 changelog.restore(topic.history(id.partition(), from, end), end);
@@ -217,7 +221,7 @@ public final class Driver implements AutoCloseable {
     /** Replaces a task by one that goes on from its last commit. */
     private Task reopen(Task old) {
         Map<TopicPartition, Start> starts = old.lastCommit();
-        
+
         old.abandon();
         queues.abort();
         Task task = open(old.id(), plan.merged(), globalStores, starts);

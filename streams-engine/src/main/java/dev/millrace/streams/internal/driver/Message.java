@@ -48,8 +48,17 @@ public final class Message {
 
     ConsumerRecord<byte[], byte[]> asRead(String topic) {
         return new ConsumerRecord<>(
-                topic, partition, offset, timestamp, TimestampType.CREATE_TIME,
-                key == null ? -1 : key.length, value == null ? -1 : value.length, key(), value(), headers(), Optional.empty());
+                topic,
+                partition,
+                offset,
+                timestamp,
+                TimestampType.CREATE_TIME,
+                key == null ? -1 : key.length,
+                value == null ? -1 : value.length,
+                key(),
+                value(),
+                headers(),
+                Optional.empty());
     }
 
     private static byte @Nullable [] copy(byte @Nullable [] bytes) {

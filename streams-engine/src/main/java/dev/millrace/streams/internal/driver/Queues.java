@@ -1,8 +1,5 @@
 package dev.millrace.streams.internal.driver;
 
-import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
@@ -14,19 +11,17 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +33,8 @@ final class Queues implements Output {
     private final Map<String, Topic> topics = new HashMap<>();
 
     /** The partitions that have unread records. As a heap, it breaks ties as Kafka Streams' driver does. */
-    private final PriorityQueue<Lane> unread = new PriorityQueue<>(Comparator.comparingLong(lane -> lane.waiting.element().timestamp()));
+    private final PriorityQueue<Lane> unread = new PriorityQueue<>(
+            Comparator.comparingLong(lane -> lane.waiting.element().timestamp()));
 
     private final boolean isTransactional;
     private final Queue<Sent> uncommitted = new ArrayDeque<>();
@@ -58,12 +54,17 @@ final class Queues implements Output {
 
         /** Hands the record to the task that reads it now. */
         void feed() {
-            lane.inputOf(task()).add(List.of(message.asRead(lane.partition.topic())), new OffsetAndMetadata(message.offset + 1));
+            lane.inputOf(task())
+                    .add(List.of(message.asRead(lane.partition.topic())), new OffsetAndMetadata(message.offset + 1));
         }
     }
 
     /** If they are transactional, what is sent shows only at the next {@link #commit}. */
-    Queues(int partitions, boolean isTransactional, Set<String> restoredFrom, Function<String, @Nullable IntFunction<Task>> readers) {
+    Queues(
+            int partitions,
+            boolean isTransactional,
+            Set<String> restoredFrom,
+            Function<String, @Nullable IntFunction<Task>> readers) {
         if (partitions < 1) {
             throw new IllegalArgumentException("A topic needs at least 1 partition, but was given " + partitions + ".");
         }
@@ -164,7 +165,11 @@ final class Queues implements Output {
             this.name = name;
             this.keepsHistory = restoredFrom.contains(name);
             IntFunction<Task> reader = readers.apply(name);
-            this.lanes = reader == null ? List.of() : IntStream.range(0, partitions).mapToObj(partition -> new Lane(new TopicPartition(name, partition), reader)).toList();
+            this.lanes = reader == null
+                    ? List.of()
+                    : IntStream.range(0, partitions)
+                            .mapToObj(partition -> new Lane(new TopicPartition(name, partition), reader))
+                            .toList();
         }
 
         @Override
@@ -184,7 +189,8 @@ final class Queues implements Output {
                 throw new StreamsException("The topic \"%s\" has %d partitions, so there is no partition %d."
                         .formatted(name, partitions, partition));
             }
-            Message message = new Message(partition != null ? partition : partitionOf(key), key, value, timestamp, headers);
+            Message message =
+                    new Message(partition != null ? partition : partitionOf(key), key, value, timestamp, headers);
             if (isTransactional) {
                 uncommitted.add(new Sent(this, message));
             } else {

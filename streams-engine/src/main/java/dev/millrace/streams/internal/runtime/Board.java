@@ -104,6 +104,14 @@ public final class Board {
                 rebalances());
     }
 
+    public List<String> stepsInHand() {
+        return threads.stream()
+                .flatMap(thread -> thread.tasks().stream())
+                .map(task -> task.stepInHand().get())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     private synchronized List<Rebalance> rebalances() {
         return List.copyOf(rebalances);
     }

@@ -63,7 +63,11 @@ final class Committer {
         long sentMs = time.milliseconds();
         Map<TopicPartition, Long> changelogEnds = publisher.commit(offsets, consumer);
         memberAtMs = sentMs;
-        tasks.forEach(task -> task.committed(changelogEnds));
+        long confirmedMs = time.milliseconds();
+        for (Task task : tasks) {
+            task.setTime(confirmedMs);
+            task.committed(changelogEnds);
+        }
         return true;
     }
 

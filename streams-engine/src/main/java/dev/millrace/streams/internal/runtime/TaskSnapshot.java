@@ -5,6 +5,7 @@ import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ record TaskSnapshot(
         Optional<Long> timeCurrentIdlingStarted,
         long processed,
         long streamTime,
+        long latencyMs,
+        Supplier<@Nullable String> stepInHand,
         Map<String, Long> dropped,
         TaskStatus.@Nullable Restore restore,
         TaskStatus.@Nullable Failure failure)
@@ -74,6 +78,8 @@ record TaskSnapshot(
                 task == null ? Optional.empty() : task.idleSince(),
                 task == null ? 0 : task.processed(),
                 task == null ? -1 : task.streamTime(),
+                task == null ? -1 : task.latencyMs(),
+                task == null ? () -> null : task::stepInHand,
                 task == null ? Map.of() : task.dropped(),
                 restore,
                 failure);
@@ -100,6 +106,16 @@ record TaskSnapshot(
                 })
                 .toList();
         Instant time = streamTime < 0 ? null : Instant.ofEpochMilli(streamTime);
-        return new TaskStatus(taskId, state, thread, processed, time, dropped, restore, failure, partitions);
+        return new TaskStatus(
+                taskId,
+                state,
+                thread,
+                processed,
+                time,
+                latencyMs < 0 ? null : Duration.ofMillis(latencyMs),
+                dropped,
+                restore,
+                failure,
+                partitions);
     }
 }

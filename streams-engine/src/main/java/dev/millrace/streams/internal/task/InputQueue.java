@@ -62,7 +62,9 @@ public final class InputQueue {
 
     InputQueue(
             TopicPartition partition,
-            Node.Source source, int sourceIndex, Step<Object, Object> downstream,
+            Node.Source source,
+            int sourceIndex,
+            Step<Object, Object> downstream,
             Start start,
             TaskContext task) {
         this.partition = partition;
@@ -140,7 +142,11 @@ public final class InputQueue {
     }
 
     Start lastCommit(Map<String, Long> marks) {
-        return committedOffset < 0 ? start : new Start(new OffsetAndMetadata(committedOffset, new OffsetMetadata(committedTime, marks).encode()), true);
+        return committedOffset < 0
+                ? start
+                : new Start(
+                        new OffsetAndMetadata(committedOffset, new OffsetMetadata(committedTime, marks).encode()),
+                        true);
     }
 
     /** Whether the task, finding this queue empty, should wait for it before it takes a record from another. */

@@ -39,7 +39,9 @@ final class NodeContext implements OperatorContext<Object, Object> {
     private final List<Runnable> startActions = new ArrayList<>();
     private final List<Runnable> closeActions = new ArrayList<>();
 
-    NodeContext(Node.Processor node, int index,
+    NodeContext(
+            Node.Processor node,
+            int index,
             TaskContext task,
             Map<String, StateStore> stores,
             Map<String, Step<Object, Object>> children) {

@@ -1,6 +1,5 @@
 package dev.millrace.streams.internal.task;
 
-import java.util.LinkedHashMap;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
@@ -12,6 +11,7 @@ import dev.millrace.streams.status.TaskStatus;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +42,7 @@ public final class Task {
     private @Nullable Recovery recovery;
     private long processed;
     private long firstUncommittedTime = -1;
+    private long latencyMs = -1;
     private long idleSinceMs = -1;
     private boolean ranSinceCommit;
     private TaskStatus.@Nullable Failure failure;
@@ -101,7 +102,8 @@ public final class Task {
 
     public InputQueue addInput(TopicPartition partition, Start start) {
         Node.Source source = Objects.requireNonNull(subtopology.sourceOf(partition.topic()), partition.topic());
-        InputQueue queue = new InputQueue(partition, source, subtopology.nodes().indexOf(source), wiring.stepOf(source.name()), start, context);
+        InputQueue queue = new InputQueue(
+                partition, source, subtopology.nodes().indexOf(source), wiring.stepOf(source.name()), start, context);
         inputs.add(queue);
         context.streamTime = Math.max(context.streamTime, queue.partitionTime());
         return queue;
@@ -187,6 +189,9 @@ public final class Task {
 
     public void committed(Map<TopicPartition, Long> changelogEnds) {
         state.committed(changelogEnds);
+        if (firstUncommittedTime >= 0) {
+            latencyMs = Math.max(0, context.nowMs - firstUncommittedTime);
+        }
         for (int i = 0; i < inputs.size(); i++) {
             inputs.get(i).committed();
         }
@@ -238,15 +243,17 @@ public final class Task {
         return context.streamTime;
     }
 
-    /** The timestamp of the first record taken since the last commit, or -1. */
-    public long firstUncommittedTime() {
-        return firstUncommittedTime;
+    /** How old the first record of the last commit with input was, by the time set when that was confirmed; or -1. */
+    public long latencyMs() {
+        return latencyMs;
     }
 
     /** The name of the node that runs now, if any does. Any thread may ask, and may get an answer that is just past. */
     public @Nullable String stepInHand() {
         int step = context.step;
-        return step == TaskContext.NO_STEP ? null : subtopology.nodes().get(step).name();
+        return step == TaskContext.NO_STEP
+                ? null
+                : subtopology.nodes().get(step).name();
     }
 
     /** Since when the task has had records, but waited for another input. */

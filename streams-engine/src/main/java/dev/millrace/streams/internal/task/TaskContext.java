@@ -1,6 +1,5 @@
 package dev.millrace.streams.internal.task;
 
-import java.util.function.ToLongFunction;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
 import dev.millrace.streams.internal.core.DropReason;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,6 @@ final class TaskContext implements StateHost {
 
     /** The index of the node that runs now, or {@link #NO_STEP}. Other threads sample it, and may see an old value. */
     int step = NO_STEP;
-
 
     /** False while processors start and close, when there is no record to ask about. */
     boolean flowing;

@@ -50,7 +50,8 @@ final class Wiring {
                 NodeContext context = new NodeContext(processor, i, task, stores, children);
                 unstarted.addFirst(context);
                 try {
-                    steps.put(node.name(), new Guard(node, i, processor.operator().wire(context), task));
+                    steps.put(
+                            node.name(), new Guard(node, i, processor.operator().wire(context), task));
                 } catch (Exception e) {
                     throw StepFailure.in(node, e, task.inFlight());
                 }
