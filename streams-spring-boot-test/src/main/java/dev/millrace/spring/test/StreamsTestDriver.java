@@ -1,6 +1,5 @@
 package dev.millrace.spring.test;
 
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.autoconfigure.Topologies;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serde;
 import org.springframework.util.Assert;
 
@@ -87,7 +87,11 @@ public final class StreamsTestDriver implements AutoCloseable {
 
     /** The records that the topology with this bean name has set aside. */
     public TestOutputTopic<byte[], byte[]> deadLetters(String topology) {
-        return topology(topology).createOutputTopic(new StreamsConfig(named(topology).settings()).deadLetterTopic(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        return topology(topology)
+                .createOutputTopic(
+                        new StreamsConfig(named(topology).settings()).deadLetterTopic(),
+                        new ByteArrayDeserializer(),
+                        new ByteArrayDeserializer());
     }
 
     /** The test's time. It starts on a whole day and stands still, so windows fall the same way in every run. */
@@ -98,7 +102,9 @@ public final class StreamsTestDriver implements AutoCloseable {
     /** Moves the time that new records get, and the wall clock, whose punctuators run. Stream time follows the records. */
     public void advanceTime(Duration advance) {
         Assert.isTrue(!advance.isNegative(), "Time cannot move back.");
-        List<TopologyTestDriver> all = topologies.all().stream().map(topology -> topology(topology.name())).toList();
+        List<TopologyTestDriver> all = topologies.all().stream()
+                .map(topology -> topology(topology.name()))
+                .toList();
         inputs.values().forEach(input -> input.advanceTime(advance));
         now = now.plus(advance);
         all.forEach(driver -> driver.advanceWallClockTime(advance));

@@ -38,8 +38,12 @@ class ErrorPolicyTest {
         Topology counts(StreamsBuilder builder) {
             KStream<String, Integer> orders = builder.stream("orders");
             orders.to("copies");
-            orders.groupByKey().count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("unlogged").withLoggingDisabled());
-            orders.groupByKey().windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMinutes(1))).count(Materialized.as("per-minute"));
+            orders.groupByKey()
+                    .count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("unlogged")
+                            .withLoggingDisabled());
+            orders.groupByKey()
+                    .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMinutes(1)))
+                    .count(Materialized.as("per-minute"));
             orders.groupByKey()
                     .count(Materialized.as("totals"))
                     .toStream()
@@ -63,7 +67,9 @@ class ErrorPolicyTest {
         driver.input("orders").pipeInput("anvil", 1);
         FAILURES.set(Integer.MAX_VALUE);
 
-        assertThatThrownBy(() -> driver.input("orders").pipeInput("anvil", 2)).isInstanceOf(StreamsException.class).hasRootCauseMessage("Not now");
+        assertThatThrownBy(() -> driver.input("orders").pipeInput("anvil", 2))
+                .isInstanceOf(StreamsException.class)
+                .hasRootCauseMessage("Not now");
         assertThatThrownBy(() -> driver.input("orders").pipeInput("anvil", 3)).hasRootCauseMessage("Not now");
         assertThatThrownBy(() -> driver.advanceTime(Duration.ofSeconds(10))).hasRootCauseMessage("Not now");
         assertThat(driver.output("copies").readValuesToList()).containsExactly(1);
@@ -87,7 +93,9 @@ class ErrorPolicyTest {
 
         @Test
         void anUnreadableRecordIsSetAside() {
-            driver.topology("counts").createInputTopic("orders", new StringSerializer(), new ByteArraySerializer()).pipeInput("anvil", "garbage".getBytes(UTF_8), driver.now());
+            driver.topology("counts")
+                    .createInputTopic("orders", new StringSerializer(), new ByteArraySerializer())
+                    .pipeInput("anvil", "garbage".getBytes(UTF_8), driver.now());
             driver.input("orders").pipeInput("anvil", 1);
 
             assertThat(driver.deadLetters().readValuesToList()).containsExactly("garbage".getBytes(UTF_8));
@@ -106,12 +114,16 @@ class ErrorPolicyTest {
             assertThat(driver.output("copies").readValuesToList()).containsExactly(1, 3);
             assertThat(driver.output("order-totals").readValuesToList()).containsExactly(1L, 2L);
             assertThat(stores.keyValue("unlogged").get("anvil")).contains(2L);
-            assertThat(stores.window("per-minute").get("anvil", driver.now())).as("a window that its time would have closed").contains(2L);
+            assertThat(stores.window("per-minute").get("anvil", driver.now()))
+                    .as("a window that its time would have closed")
+                    .contains(2L);
         }
 
         @Test
         void whatTheTestPutIntoAStoreOutlastsAFailure() {
-            driver.topology("counts").<String, Long>getTimestampedKeyValueStore("unlogged").put("rope", ValueAndTimestamp.make(7L, 0));
+            driver.topology("counts")
+                    .<String, Long>getTimestampedKeyValueStore("unlogged")
+                    .put("rope", ValueAndTimestamp.make(7L, 0));
             FAILURES.set(Integer.MAX_VALUE);
             driver.input("orders").pipeInput("rope", 1);
 
