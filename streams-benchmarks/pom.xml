@@ -61,6 +61,21 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the measurement "test-driver". -->
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>streams-spring-boot-test</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams-test-utils</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-to-slf4j</artifactId>

@@ -9,5 +9,6 @@ import java.util.function.Function;
  * @param section measures, and returns its part of the report as Markdown
  */
 record Measurement(String name, Function<Bench, String> section) {
-    static final List<Measurement> ALL = List.of();
+    static final List<Measurement> ALL =
+            List.of(StarterCall.TEST_DRIVER.measurement(), StarterCall.ENDPOINT.measurement());
 }

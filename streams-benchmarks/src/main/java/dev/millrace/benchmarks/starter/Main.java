@@ -8,6 +8,8 @@ import dev.millrace.spring.StreamsInstances;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.Topology;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -86,7 +88,7 @@ public final class Main {
         look.run();
         // A service starts once, so no pass pays for collecting and compiling after that.
         System.gc();
-        LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(2));
+        awaitIdleCompiler();
         ScheduledExecutorService viewer = Executors.newSingleThreadScheduledExecutor();
         Future<?> unused = viewer.scheduleWithFixedDelay(look, 0, 1, TimeUnit.SECONDS);
         StreamsInstances engines = service.getBean(StreamsInstances.class);
@@ -95,5 +97,14 @@ public final class Main {
             engines.stop();
             viewer.shutdown();
         };
+    }
+
+    private static void awaitIdleCompiler() {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        long before;
+        do {
+            before = compiler.getTotalCompilationTime();
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+        } while (compiler.getTotalCompilationTime() - before > 50);
     }
 }
