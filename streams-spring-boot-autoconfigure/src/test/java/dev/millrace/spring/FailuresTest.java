@@ -2,12 +2,15 @@ package dev.millrace.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.broker.DevBroker;
+import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.kstream.ForeachAction;
 import dev.millrace.streams.processor.StateRestoreListener;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +109,58 @@ class FailuresTest {
                 released.complete(null);
             }
             service.awaitHealth("UP");
+        }
+    }
+
+    @Test
+    void aStepThatBlocksCannotHoldTheShutdown(CapturedOutput log) {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        Service service = new Service(state).withTopics();
+        try (service) {
+            service.start(
+                    Service.Counting.class,
+                    afterCount((key, count) -> released.join()),
+                    "spring.main.web-application-type=none",
+                    "streams.shutdown-timeout=200ms");
+            service.send(0, "anvil");
+            Service.eventually(
+                    () -> assertThat(released.getNumberOfDependents()).isPositive());
+            KafkaStreams engine = service.bean(StreamsInstances.class).get("counts");
+
+            service.close();
+
+            assertThat(log).contains("has not closed after 200 ms");
+            released.complete(null);
+            assertThat(engine.close(Duration.ofSeconds(30))).isTrue();
+        } finally {
+            released.complete(null);
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void aRebalanceThatDoesNotEndIsDown() {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        try (Service stalled = new Service(state.resolve("stalled"))
+                        .withTopics()
+                        .start(Service.Counting.class, afterCount((key, count) -> released.join()));
+                Service joining = stalled.peer(state.resolve("joining"))) {
+            try {
+                stalled.send(0, "anvil");
+                Service.eventually(
+                        () -> assertThat(released.getNumberOfDependents()).isPositive());
+                joining.start(Service.Counting.class, "streams.health.stalled-after=2s");
+
+                await().atMost(Duration.ofSeconds(90))
+                        .untilAsserted(() -> assertThat(
+                                        joining.get("/actuator/health/streams").body())
+                                .contains("DOWN", "A rebalance has not ended"));
+                assertThat(livenessAndReadiness(joining)).containsExactly(200, 503);
+            } finally {
+                released.complete(null);
+            }
+            joining.awaitHealth("UP");
+            joining.awaitCounts(Map.of("anvil", 1L));
         }
     }
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.errors.LogAndContinueExceptionHandler;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -110,6 +111,7 @@ class ServiceTest {
             service.start(
                             Service.Counting.class,
                             "streams.threads=2",
+                            "streams.serdes.stores.totals.value=long",
                             "management.endpoint.env.show-values=always",
                             "management.endpoint.configprops.show-values=always",
                             "streams.properties.basic.auth.user.info=me:hunter2",
@@ -126,6 +128,9 @@ class ServiceTest {
                     .isEqualTo("2");
             assertThat(detail.at("/configuration/num.stream.threads/origin").asString())
                     .startsWith("streams.threads");
+            assertThat(detail.at("/configuration/streams.serdes.stores.totals.value/value")
+                            .asString())
+                    .isEqualTo("long");
             assertThat(detail.at("/configuration/poll.ms/origin").asString()).isEqualTo("default");
             for (String path : List.of("streams/counts", "env", "configprops")) {
                 assertThat(service.get("/actuator/" + path).body())
@@ -298,6 +303,30 @@ class ServiceTest {
             service.send(0, "anvil", new byte[3]);
             service.send(0, "anvil");
             service.awaitCounts(Map.of("anvil", 1L));
+        }
+    }
+
+    @Test
+    void latencyRunsFromARecordsTimestampToItsCommit() {
+        try (Service service = new Service(state).withTopics()) {
+            long before = System.currentTimeMillis();
+            service.send(0, "anvil");
+            long sent = System.currentTimeMillis();
+            service.start(
+                    Service.Counting.class,
+                    "spring.main.web-application-type=none",
+                    "spring.kafka.streams.auto-startup=false");
+            long started = System.currentTimeMillis();
+            service.bean(StreamsInstances.class).start();
+
+            MeterRegistry meters = service.bean(MeterRegistry.class);
+            Service.eventually(() -> assertThat(
+                            meters.find("streams.latency.millis").gauges())
+                    .extracting(Gauge::value)
+                    .satisfiesExactlyInAnyOrder(
+                            idle -> assertThat(idle).isNaN(),
+                            millis -> assertThat(millis)
+                                    .isBetween((double) started - sent, (double) System.currentTimeMillis() - before)));
         }
     }
 }

@@ -39,11 +39,7 @@ public final class StreamsHealthIndicator extends AbstractHealthIndicator {
         Status worst = Status.UNKNOWN;
         for (ConfiguredTopology topology : topologies.get()) {
             StreamsStatus snapshot = instances.get(topology.name()).status();
-            Verdict verdict = Verdict.of(
-                    snapshot,
-                    topology.options().stalledAfter(),
-                    watcher.rebalancingFor(topology.name()),
-                    startByThemselves);
+            Verdict verdict = Verdict.of(snapshot, topology, watcher, startByThemselves);
             Map<String, Object> details = new LinkedHashMap<>();
             details.put("status", verdict.status().getCode());
             details.put("state", snapshot.state());

@@ -31,8 +31,12 @@ public class StreamsUiEndpoint {
     private final Watcher watcher;
     private final String page = assemble();
 
-    /** What the page shows of one topology. */
-    public record Panel(String health, @Nullable String reason, TopologyReport report) {}
+    /**
+     * What the page shows of one topology.
+     *
+     * @param steps how many threads each step keeps busy
+     */
+    public record Panel(String health, @Nullable String reason, TopologyReport report, Map<String, Double> steps) {}
 
     /** Shows these engines. */
     public StreamsUiEndpoint(
@@ -66,9 +70,12 @@ public class StreamsUiEndpoint {
 
     private Panel panel(ConfiguredTopology topology) {
         KafkaStreams streams = instances.get(topology.name());
-        Verdict verdict = Verdict.of(
-                streams.status(), topology.options().stalledAfter(), watcher.rebalancingFor(topology.name()), true);
-        return new Panel(verdict.status().getCode(), verdict.reason(), TopologyReport.of(streams, topology));
+        Verdict verdict = Verdict.of(streams.status(), topology, watcher, true);
+        return new Panel(
+                verdict.status().getCode(),
+                verdict.reason(),
+                TopologyReport.of(streams, topology),
+                watcher.stepShares(topology.name()));
     }
 
     /** Puts the styles and scripts into the page, whose policy lets just that script run. */

@@ -2,6 +2,7 @@ package dev.millrace.spring.actuate;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.spring.config.ConfiguredTopology.Shown;
 import dev.millrace.spring.config.Secrets;
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.StreamsConfig;
@@ -12,23 +13,20 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /** One topology's report, with its description, a Mermaid diagram and its settings. */
 public record TopologyDetail(
-        @JsonUnwrapped TopologyReport report, String description, String mermaid, Map<String, Value> configuration)
+        @JsonUnwrapped TopologyReport report, String description, String mermaid, Map<String, Shown> configuration)
         implements OperationResponseBody {
 
-    /** A setting's value, masked unless it is known to be no secret, and where it was set. */
-    public record Value(String value, String origin) {}
-
     static TopologyDetail of(KafkaStreams streams, ConfiguredTopology topology) {
-        Map<String, Value> configuration = new TreeMap<>();
+        Map<String, Shown> configuration = new TreeMap<>(topology.ownSettings());
         StreamsConfig.configDef().defaultValues().forEach((key, value) -> {
             if (value != null) {
-                configuration.put(key, new Value(Secrets.shown(key, value), "default"));
+                configuration.put(key, new Shown(Secrets.shown(key, value), "default"));
             }
         });
         topology.settings().forEach((key, value) -> {
             String origin = topology.origins().get(key);
             if (origin != null) {
-                configuration.put(key, new Value(Secrets.shown(key, value), origin));
+                configuration.put(key, new Shown(Secrets.shown(key, value), origin));
             }
         });
         TopologyDescription description = topology.topology().describe();

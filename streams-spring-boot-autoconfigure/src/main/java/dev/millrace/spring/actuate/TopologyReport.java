@@ -68,12 +68,14 @@ public record TopologyReport(
             String thread,
             long processed,
             @Nullable Instant streamTime,
+            @Nullable Long latencyMillis,
             Map<String, Long> dropped,
             TaskStatus.@Nullable Restore restore,
             @Nullable FailureReport failure,
             List<PartitionReport> partitions) {
         static TaskReport of(TaskStatus task) {
             TaskStatus.Failure failure = task.failure();
+            Duration latency = task.latency();
             return new TaskReport(
                     task.id().toString(),
                     "ACTIVE",
@@ -81,6 +83,7 @@ public record TopologyReport(
                     task.thread(),
                     task.processed(),
                     task.streamTime(),
+                    latency == null ? null : latency.toMillis(),
                     task.dropped(),
                     task.restore(),
                     failure == null ? null : FailureReport.of(failure),

@@ -1,6 +1,10 @@
 package dev.millrace.spring.actuate;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.watch.Probes;
+import dev.millrace.spring.watch.Watcher;
 import dev.millrace.streams.KafkaStreams.State;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
@@ -11,12 +15,26 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.health.contributor.Status;
 
-/** One topology's health, and why it is not {@code UP}. */
+/** One topology's health, and what is wrong or under way. */
 record Verdict(Status status, @Nullable String reason) {
 
     private static final Duration A_SESSION = Duration.ofSeconds(45);
 
-    static Verdict of(StreamsStatus snapshot, Duration stalledAfter, Duration rebalancingFor, boolean startsByItself) {
+    static Verdict of(StreamsStatus snapshot, ConfiguredTopology topology, Watcher watcher, boolean startsByItself) {
+        return of(
+                snapshot,
+                topology.options().stalledAfter(),
+                watcher.rebalancingFor(topology.name()),
+                watcher.restoreTimeLeft(topology.name()),
+                startsByItself);
+    }
+
+    static Verdict of(
+            StreamsStatus snapshot,
+            Duration stalledAfter,
+            Duration rebalancingFor,
+            @Nullable Duration restoreTimeLeft,
+            boolean startsByItself) {
         State state = State.valueOf(snapshot.state());
         if (snapshot.reason() != null || Probes.isDead(state)) {
             return new Verdict(Status.DOWN, snapshot.reason());
@@ -57,23 +75,29 @@ record Verdict(Status status, @Nullable String reason) {
                     "A rebalance has not ended after %d s. Look for an instance that is stalled."
                             .formatted(rebalancingFor.toSeconds()));
         }
-        return snapshot.ready() ? new Verdict(Status.UP, null) : new Verdict(Status.OUT_OF_SERVICE, progress(snapshot));
+        String restoring = progress(snapshot, restoreTimeLeft);
+        return snapshot.ready()
+                ? new Verdict(Status.UP, restoring)
+                : new Verdict(
+                        Status.OUT_OF_SERVICE, requireNonNullElse(restoring, "Waiting for its first assignment."));
     }
 
-    private static String progress(StreamsStatus snapshot) {
+    /** Null if nothing is restoring. */
+    private static @Nullable String progress(StreamsStatus snapshot, @Nullable Duration timeLeft) {
         List<TaskStatus.Restore> restores = snapshot.tasks().stream()
                 .map(TaskStatus::restore)
                 .filter(Objects::nonNull)
                 .toList();
         return restores.isEmpty()
-                ? "Waiting for its first assignment."
-                : "Restoring state: %d of %d changelog offsets."
+                ? null
+                : "Restoring state: %d of %d changelog offsets%s."
                         .formatted(
                                 restores.stream()
                                         .mapToLong(TaskStatus.Restore::restored)
                                         .sum(),
                                 restores.stream()
                                         .mapToLong(TaskStatus.Restore::total)
-                                        .sum());
+                                        .sum(),
+                                timeLeft == null ? "" : ", about " + (timeLeft.toSeconds() + 1) + " s left");
     }
 }

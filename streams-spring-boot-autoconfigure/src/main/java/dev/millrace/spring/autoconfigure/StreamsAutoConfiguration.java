@@ -1,12 +1,15 @@
 package dev.millrace.spring.autoconfigure;
 
 import dev.millrace.spring.StreamsStores;
+import dev.millrace.spring.config.Key;
+import dev.millrace.spring.config.StreamsSettings;
 import dev.millrace.spring.query.LocalQueries;
 import dev.millrace.spring.query.RunningStores;
 import dev.millrace.spring.query.UnavailableStoreAdvice;
 import dev.millrace.spring.watch.LastRites;
 import dev.millrace.spring.watch.Probes;
 import dev.millrace.spring.watch.Watcher;
+import java.time.Duration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -24,9 +27,13 @@ import org.springframework.context.annotation.Configuration;
 public final class StreamsAutoConfiguration {
 
     @Bean
-    StreamsLifecycle streamsInstances(Topologies topologies, BootSettings boot, ApplicationContext context) {
+    StreamsLifecycle streamsInstances(
+            Topologies topologies, BootSettings boot, StreamsSettings settings, ApplicationContext context) {
         boot.requireSslBundleIsApplied();
-        return new StreamsLifecycle(topologies, boot, context);
+        // The default leaves the rest of the context a second, of the five in which the process is to end.
+        Duration timeout =
+                Duration.ofMillis(settings.get(Key.SHUTDOWN_TIMEOUT, Long.class).orElse(4_000L));
+        return new StreamsLifecycle(topologies, boot, timeout, context);
     }
 
     @Bean

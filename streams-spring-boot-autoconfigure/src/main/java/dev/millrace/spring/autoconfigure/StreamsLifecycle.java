@@ -39,18 +39,18 @@ final class StreamsLifecycle
     /** After the web server has its port (MAX - 2048), and so stopped after requests have drained (MAX - 1024). */
     private static final int PHASE = Integer.MAX_VALUE - 1536;
 
-    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
-
     private final Topologies topologies;
     private final BootSettings boot;
     private final KafkaProperties.Streams options;
     private final Callbacks callbacks;
+    private final Duration closeTimeout;
 
     private volatile @Nullable Map<String, KafkaStreams> engines;
     private volatile boolean beansExist;
     private volatile boolean running;
 
-    StreamsLifecycle(Topologies topologies, BootSettings boot, ApplicationContext context) {
+    StreamsLifecycle(Topologies topologies, BootSettings boot, Duration closeTimeout, ApplicationContext context) {
+        this.closeTimeout = closeTimeout;
         this.topologies = topologies;
         this.boot = boot;
         this.options = boot.kafka().getStreams();
@@ -114,7 +114,7 @@ final class StreamsLifecycle
         beansExist = false;
         all().values().stream()
                 .filter(streams -> !streams.state().hasStartedOrFinishedShuttingDown())
-                .forEach(streams -> streams.close(CLOSE_TIMEOUT));
+                .forEach(streams -> streams.close(closeTimeout));
     }
 
     @Override
@@ -169,14 +169,14 @@ final class StreamsLifecycle
         closing.values()
                 .forEach(streams -> streams.close(
                         CloseOptions.groupMembershipOperation(boot.onClose()).withTimeout(Duration.ZERO)));
-        Timer timer = Time.SYSTEM.timer(CLOSE_TIMEOUT);
+        Timer timer = Time.SYSTEM.timer(closeTimeout);
         closing.forEach((name, streams) -> {
             timer.update();
             if (!streams.close(Duration.ofMillis(timer.remainingMs()))) {
                 LOG.warn(
-                        "The topology \"{}\" has not closed after {} s. What it has not committed will be processed again.",
+                        "The topology \"{}\" has not closed after {} ms, which is streams.shutdown-timeout. What it has not committed will be processed again.",
                         name,
-                        CLOSE_TIMEOUT.toSeconds());
+                        closeTimeout.toMillis());
             }
         });
     }

@@ -17,6 +17,7 @@ import org.apache.kafka.common.config.ConfigException;
  * A topology with all that it needs to run, on a cluster or in a test.
  *
  * @param origins where each of the settings came from
+ * @param ownSettings those under {@code streams} that are set, and stand for no setting of the engine
  */
 public record ConfiguredTopology(
         String name,
@@ -24,8 +25,12 @@ public record ConfiguredTopology(
         Places places,
         Map<String, Object> settings,
         Map<String, String> origins,
+        Map<String, Shown> ownSettings,
         ConfiguredSerdes serdes,
         Options options) {
+
+    /** A setting's value, masked unless it is known to be no secret, and where it was set. */
+    public record Shown(String value, String origin) {}
 
     /** The settings that the starter acts on itself. */
     public record Options(Duration stalledAfter, boolean gatesReadiness, Duration queriesWait) {}

@@ -109,7 +109,33 @@ public final class Configurer {
                 (Boolean) valueOf(Key.GATE_READINESS, strongest, true),
                 Duration.ofMillis((Long) valueOf(Key.QUERIES_WAIT, strongest, 2_000L)));
         return new ConfiguredTopology(
-                name, topology, places, Map.copyOf(settings.values), Map.copyOf(settings.origins), serdes, options);
+                name,
+                topology,
+                places,
+                Map.copyOf(settings.values),
+                Map.copyOf(settings.origins),
+                ownSettings(strongest),
+                serdes,
+                options);
+    }
+
+    private static Map<String, ConfiguredTopology.Shown> ownSettings(Map<Target, Setting> strongest) {
+        Map<String, ConfiguredTopology.Shown> shown = new HashMap<>();
+        strongest.forEach((target, setting) -> {
+            String path = target instanceof SerdeOf serde
+                    ? serde.path()
+                    : target instanceof Target.Single single && single.key().engineKey == null
+                            ? single.key().path
+                            : null;
+            if (path != null) {
+                String text = setting.value().toString();
+                boolean isSecret = target instanceof Target.Single && Secrets.looksSecret(path, text);
+                shown.put(
+                        "streams." + path,
+                        new ConfiguredTopology.Shown(isSecret ? Secrets.MASK : text, setting.toString()));
+            }
+        });
+        return Map.copyOf(shown);
     }
 
     private Layers engineSettings(TopologyBean bean, List<Setting> shared, List<Setting> own) {

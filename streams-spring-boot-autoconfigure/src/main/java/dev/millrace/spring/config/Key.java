@@ -30,6 +30,7 @@ public enum Key {
             Scope.TOPOLOGY,
             Format.BOOLEAN,
             StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG),
+    SHUTDOWN_TIMEOUT("shutdown-timeout", Scope.PROCESS, Format.MILLIS, null),
     CLIENT_METRICS("metrics.clients", Scope.PROCESS, Format.BOOLEAN, null),
     STALLED_AFTER("health.stalled-after", Scope.TOPOLOGY, Format.MILLIS, null),
     GATE_READINESS("health.gate-readiness", Scope.TOPOLOGY, Format.BOOLEAN, null),

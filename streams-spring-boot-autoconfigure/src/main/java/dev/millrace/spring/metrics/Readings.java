@@ -4,6 +4,7 @@ import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
 import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
@@ -25,6 +26,10 @@ final class Readings {
             new Figure("streams.records.dropped", true, "Records that the task has left out");
     private static final Figure LAG =
             new Figure("streams.lag", false, "Offsets between the task and the end of its input");
+    private static final Figure LATENCY = new Figure(
+            "streams.latency.millis",
+            false,
+            "From the timestamp of the first record in the task's last commit until its results could be read");
     private static final Figure RESTORE_REMAINING =
             new Figure("streams.restore.remaining", false, "Changelog offsets that the task has yet to restore");
 
@@ -81,6 +86,8 @@ final class Readings {
         add(PROCESSED, tags, task.processed());
         task.dropped().forEach((reason, count) -> add(DROPPED, tags.and("reason", reason), count));
         task.partitions().forEach(input -> add(LAG, tags.and("topic", input.topic()), input.lag()));
+        Duration latency = task.latency();
+        add(LATENCY, tags, latency == null ? null : latency.toMillis());
         TaskStatus.Restore restore = task.restore();
         add(RESTORE_REMAINING, tags, restore == null ? 0 : restore.total() - restore.restored());
     }

@@ -2,8 +2,10 @@ package dev.millrace.spring.watch;
 
 import dev.millrace.spring.StreamsInstances;
 import dev.millrace.spring.StreamsRebalancedEvent;
+import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import dev.millrace.streams.status.StreamsStatus;
+import dev.millrace.streams.status.TaskStatus;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -26,12 +29,18 @@ import org.springframework.context.SmartLifecycle;
 public final class Watcher implements SmartLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
     private static final long PERIOD_MS = 500;
+    private static final long SAMPLE_MS = 10;
+    private static final Duration SAMPLING_LASTS = Duration.ofSeconds(90);
 
     private final StreamsInstances instances;
     private final ApplicationEventPublisher events;
     private final List<BiConsumer<String, StreamsStatus>> observers = new CopyOnWriteArrayList<>();
     private final Map<String, Set<Rebalance>> published = new HashMap<>();
     private final Map<String, Long> rebalancingSinceNanos = new ConcurrentHashMap<>();
+    private final Map<String, RestorePace> paces = new ConcurrentHashMap<>();
+    private final Map<String, StepSamples> samples = new ConcurrentHashMap<>();
+    private volatile long samplesWantedUntilNanos = System.nanoTime();
+    private @Nullable Future<?> sampling;
     private volatile @Nullable ScheduledExecutorService thread;
 
     /** Watches these engines once it is started. */
@@ -49,6 +58,19 @@ public final class Watcher implements SmartLifecycle {
     public Duration rebalancingFor(String topology) {
         Long since = rebalancingSinceNanos.get(topology);
         return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
+    }
+
+    /** How long the topology's restores will take at their pace so far; null if it has none, or no pace yet. */
+    public @Nullable Duration restoreTimeLeft(String topology) {
+        RestorePace pace = paces.get(topology);
+        return pace == null ? null : pace.timeLeft();
+    }
+
+    /** How many threads each step has kept busy lately. Steps are sampled only for a while after each call. */
+    public Map<String, Double> stepShares(String topology) {
+        samplesWantedUntilNanos = System.nanoTime() + SAMPLING_LASTS.toNanos();
+        StepSamples taken = samples.get(topology);
+        return taken == null ? Map.of() : taken.shares();
     }
 
     @Override
@@ -79,6 +101,7 @@ public final class Watcher implements SmartLifecycle {
     }
 
     private synchronized void look() {
+        sampleIfWanted();
         instances.all().forEach((topology, streams) -> {
             try {
                 look(topology, streams.status());
@@ -88,7 +111,38 @@ public final class Watcher implements SmartLifecycle {
         });
     }
 
+    private void sampleIfWanted() {
+        ScheduledExecutorService running = thread;
+        boolean wanted = samplesWantedUntilNanos - System.nanoTime() > 0;
+        if (sampling != null && (!wanted || sampling.isDone())) {
+            sampling.cancel(false);
+            sampling = null;
+            samples.clear();
+        } else if (sampling == null && wanted && running != null) {
+            sampling = running.scheduleWithFixedDelay(this::sample, 0, SAMPLE_MS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void sample() {
+        instances
+                .all()
+                .forEach((topology, streams) -> samples.computeIfAbsent(topology, name -> new StepSamples())
+                        .add(streams.stepsInHand()));
+    }
+
+    private void pace(String topology, StreamsStatus status) {
+        Map<TaskId, TaskStatus.Restore> restores = new HashMap<>();
+        status.tasks().forEach(task -> restores.compute(task.id(), (id, none) -> task.restore()));
+        long now = System.nanoTime();
+        paces.compute(
+                topology,
+                (name, pace) -> restores.isEmpty()
+                        ? null
+                        : pace == null ? RestorePace.first(now, restores) : pace.next(now, restores));
+    }
+
     private void look(String topology, StreamsStatus status) {
+        pace(topology, status);
         if (status.threads().stream().anyMatch(worker -> worker.state().equals("REBALANCING"))) {
             rebalancingSinceNanos.putIfAbsent(topology, System.nanoTime());
         } else {

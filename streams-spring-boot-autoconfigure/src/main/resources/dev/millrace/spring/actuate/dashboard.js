@@ -15,6 +15,9 @@ const few = ids => ids.length > 8 ? `${ids.slice(0, 8).join(" ")} and ${ids.leng
 const known = numbers => numbers.some(number => number !== null) ? sum(numbers) : null;
 const lagOf = tasks => known(tasks.flatMap(task => task.partitions.map(input => input.lag)));
 const rateOf = tasks => known(tasks.map(task => task.rate));
+const latencyOf = tasks => tasks.some(task => task.latencyMillis !== null) ? Math.max(...tasks.map(task => task.latencyMillis)) : null;
+const slowestOf = steps => Object.entries(steps).sort((a, b) => b[1] - a[1])[0] ?? [];
+const lasting = ms => ms === null ? "–" : ms < 1e4 ? `${count(ms)} ms` : ms < 6e5 ? `${count(ms / 1e3)} s` : ms < 3.6e7 ? `${count(ms / 6e4)} min` : `${count(ms / 3.6e6)} h`;
 const droppedBy = task => sum(Object.values(task.dropped));
 
 let graphs = null;
@@ -33,7 +36,7 @@ function remember(name, tasks) {
     task.rate = perSecond(task.processed, then?.processed);
     task.restoreRate = task.restore && perSecond(task.restore.restored, then?.restore?.restored);
   }
-  past.push({ at, tasks: new Map(tasks.map(task => [task.id, task])), rate: rateOf(tasks), lag: lagOf(tasks) });
+  past.push({ at, tasks: new Map(tasks.map(task => [task.id, task])), rate: rateOf(tasks), lag: lagOf(tasks), latency: latencyOf(tasks) });
   past.at(-RATE_SAMPLES - 1)?.tasks.clear();
   samples.set(name, past.slice(-SAMPLES_KEPT));
 }
@@ -45,15 +48,19 @@ function sparkline(values) {
     svg("polyline", { points }));
 }
 
-function showFigures({ health, report }, past) {
+function showFigures({ health, report, steps }, past) {
   const figure = (label, value, below, style = "") =>
-    html("div", { class: "figure" }, html("small", {}, label), html("b", { class: style }, value), below);
+    html("div", { class: "figure" }, html("small", {}, label), html("b", { class: style, title: value }, value), below);
   const running = report.tasks.filter(task => task.state === "RUNNING");
   const reasons = new Set(report.tasks.flatMap(task => Object.keys(task.dropped)));
+  const [slowest, share] = slowestOf(steps);
   fill("figures",
     figure("Health", health.replaceAll("_", " "), html("small", {}, report.state), health),
     figure("Records a second", count(past.at(-1).rate), sparkline(past.map(sample => sample.rate))),
     figure("Lag", count(past.at(-1).lag), sparkline(past.map(sample => sample.lag))),
+    figure("Latency", lasting(past.at(-1).latency), sparkline(past.map(sample => sample.latency))),
+    figure("Slowest step", slowest === undefined ? "–" : plainName(slowest), html("small", {},
+      slowest === undefined ? "none found at work yet" : `${share < 0.01 ? "under 1" : count(share * 100)}% of a thread`)),
     figure("Tasks running", `${running.length} of ${report.tasks.length}`,
       html("small", {}, `on ${report.threads.length} thread${report.threads.length === 1 ? "" : "s"}`)),
     figure("Dropped", count(sum(report.tasks.map(droppedBy))), html("small", {}, [...reasons].join(", "))));
@@ -154,6 +161,7 @@ function show() {
   showProblems(panel);
   showFigures(panel, samples.get(name));
   showGraph(name, panel.report.tasks);
+  heat(byId("graph"), new Map(Object.entries(panel.steps)), slowestOf(panel.steps)[0]);
   showThreads(panel.report);
   showRebalances(panel.report);
 }

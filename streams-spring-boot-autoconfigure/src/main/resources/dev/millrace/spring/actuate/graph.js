@@ -37,15 +37,18 @@ function layOut(steps) {
 
 const shortened = text => text.length > BOX.letters ? `${text.slice(0, BOX.letters - 8)}…${text.slice(-7)}` : text;
 
+const plainName = name => name.replace(/^K(?:STREAM|TABLE)-(.+)-\d{10}$/, (all, operation) => operation.toLowerCase());
+
 function drawStep({ step, x, y }) {
-  const name = step.name.replace(/^K(?:STREAM|TABLE)-(.+)-\d{10}$/, (all, operation) => operation.toLowerCase());
+  const name = plainName(step.name);
   const uses = step.uses.join(", ");
   const isTopic = step.kind !== "processor";
   const internal = /^(.+)-(repartition(?:-filter)?)$/.exec(isTopic ? uses : name);
   const lines = internal?.slice(1) ?? (isTopic ? [uses || "topic by record", step.kind] : uses ? [name, uses] : [name]);
-  return svg("g", { class: isTopic || !uses ? step.kind : "stateful" },
+  return svg("g", { class: isTopic || !uses ? step.kind : "stateful", "data-step": step.name },
     svg("title", {}, `${step.name}\n${uses}`),
     svg("rect", { x, y, width: BOX.width, height: BOX.height, rx: isTopic ? 18 : 5 }),
+    svg("line", { x1: x + 14, x2: x + 14, y1: y + BOX.height - 3, y2: y + BOX.height - 3 }),
     lines.map((line, i) =>
       svg("text", { x: x + BOX.width / 2, y: y + (lines.length === 1 ? 23 : 16 + 14 * i) }, shortened(line))));
 }
@@ -66,4 +69,14 @@ function drawPart(steps) {
   return svg("svg", { viewBox: `0 0 ${width} ${height}`, width, style: `max-width: max(100%, ${width * 0.75}px)` },
     places.map(place => place.parents.map(parent => drawEdge(parent, place))),
     places.map(drawStep));
+}
+
+/** Underlines each drawn step by its share of the slowest one's time. */
+function heat(graph, shares, slowest) {
+  for (const box of graph.querySelectorAll("[data-step]")) {
+    const bar = box.querySelector("line");
+    const share = (shares.get(box.dataset.step) ?? 0) / (shares.get(slowest) ?? 1);
+    bar.setAttribute("x2", bar.x1.baseVal.value + share * (BOX.width - 28));
+    box.classList.toggle("slowest", box.dataset.step === slowest);
+  }
 }
