@@ -78,7 +78,7 @@ final class Globals extends Thread {
         plan.globals()
                 .forEach(global ->
                         global.stores().forEach(store -> shared.stores().expect(store.name(), LocalStores.GLOBAL)));
-        try (WorkerState state = new WorkerState(shared.config());
+        try (WorkerState state = new WorkerState(shared.config(), shared.resources());
                 Consumer<byte[], byte[]> consumer = shared.clients()
                         .getGlobalConsumer(shared.config().getGlobalConsumerConfigs(getName() + "-consumer"))) {
             try {

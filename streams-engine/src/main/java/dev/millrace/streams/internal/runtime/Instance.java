@@ -17,6 +17,7 @@ import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadE
 import dev.millrace.streams.errors.TopologyException;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.state.StateResources;
 import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.UserSensors;
@@ -108,6 +109,7 @@ public final class Instance {
                 config,
                 clients,
                 time,
+                StateResources.REAL,
                 metrics,
                 new Controls(),
                 brokers,

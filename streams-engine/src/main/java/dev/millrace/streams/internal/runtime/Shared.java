@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.runtime;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.state.StateResources;
 import dev.millrace.streams.processor.StateRestoreListener;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.metrics.Metrics;
@@ -14,6 +15,7 @@ record Shared(
         StreamsConfig config,
         KafkaClientSupplier clients,
         Time time,
+        StateResources resources,
         Metrics registry,
         Controls controls,
         Brokers brokers,

@@ -93,7 +93,7 @@ final class Worker {
         this.restorer =
                 new Restorer(clients::restoreConsumer, shared.restoreListener().get());
         this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer);
-        this.state = new WorkerState(shared.config());
+        this.state = new WorkerState(shared.config(), shared.resources());
         // A commit interval that the user chose holds until emitting has proved too slow for it.
         this.ration = new Ration(clients.cadence.equals(Cadence.ADAPTIVE) ? FIRST_RATION : Long.MAX_VALUE);
         this.committer = new Committer(consumer, shared.config().exactlyOnce(), ration, time, clients.sessionMs);

@@ -1,0 +1,98 @@
+package dev.millrace.streams.internal.runtime;
+
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+/** The simulator's one contact with the runtime: what {@link Instance} wires, with threads that the caller steps. */
+public final class SteppedInstance {
+    private final String name;
+    private final Plan plan;
+    private final Shared shared;
+    private final List<WorkerThread> threads = new ArrayList<>();
+
+    public SteppedInstance(
+            String name,
+            Plan plan,
+            StreamsConfig config,
+            KafkaClientSupplier clients,
+            Time time,
+            StateResources resources,
+            Path directory,
+            Supplier<UUID> newIds) {
+        Brokers brokers = new Brokers(() -> clients.getAdmin(Map.of()));
+        LocalStores stores = new LocalStores();
+        this.name = name;
+        this.plan = plan;
+        this.shared = new Shared(
+                config,
+                clients,
+                time,
+                resources,
+                new Metrics(time),
+                new Controls(),
+                brokers,
+                new Supervisor(plan, config, time, brokers, this::tasks, failure -> false),
+                StateDirectory.lock(directory, newIds),
+                stores,
+                new Departures(stores),
+                new AtomicReference<>());
+        shared.controls().globalStores = Map.of();
+    }
+
+    /** One worker's thread. */
+    public final class Member implements WorkerThread.Owner {
+        private final WorkerThread thread;
+
+        private Member(int number) {
+            this.thread = new WorkerThread(name + "-" + number, plan, number, shared, this);
+            threads.add(thread);
+        }
+
+        /** Says how long to pause. After an exception, call {@link #fail}. */
+        public long step() {
+            return thread.step();
+        }
+
+        public void stop() {
+            thread.requestStop(GroupMembershipOperation.DEFAULT);
+            thread.finish();
+            thread.end(null);
+        }
+
+        public void fail(Throwable failure) {
+            thread.end(failure);
+        }
+
+        @Override
+        public void phaseChanged() {}
+
+        @Override
+        public void rebalanced(Rebalance round) {}
+
+        @Override
+        public void toldToStop() {
+            throw new AssertionError("No member has asked the others to stop.");
+        }
+
+        @Override
+        public void ended(WorkerThread ended, Throwable failure) {
+            threads.remove(ended);
+        }
+    }
+
+    public Member hire(int number) {
+        return new Member(number);
+    }
+
+    /** Steps the supervisor, and says how long to pause. */
+    public long supervise() {
+        return shared.supervisor().attempt();
+    }
+
+    /** Does what the operating system does when a process ends. */
+    public void close() {
+        shared.directory().close();
+    }
+
+    private List<TaskSnapshot> tasks() {
+        return threads.stream().flatMap(thread -> thread.tasks().stream()).toList();
+    }
+}

@@ -1,0 +1,188 @@
+package dev.millrace.streams.simulator;
+
+/** A machine with its disk, on which one instance at a time runs. An instance that has ended is started again. */
+final class Host {
+    private final Simulation run;
+    private final World world;
+    private final String name;
+    final Path directory;
+    private final FakeDisk disk;
+    private final Map<Path, TreeMap<Bytes, byte[]>> usersFiles = new HashMap<>();
+    private int starts;
+
+    /** Null while the host is down. */
+    Process process;
+
+    Host(Simulation run, String name, Path directory) {
+        this.run = run;
+        this.world = run.world;
+        this.name = name;
+        this.directory = directory;
+        this.disk = new FakeDisk(world);
+    }
+
+    void start() {
+        if (process == null && !run.over) {
+            process = new Process();
+        }
+    }
+
+    void toggle() {
+        if (process == null) {
+            start();
+        } else {
+            process.stop();
+        }
+    }
+
+    /** An instance, whose threads are jobs of the world. */
+    final class Process extends Link {
+        private final SteppedInstance instance;
+        private int workers;
+        private int queuedWrites;
+        private boolean stopping;
+
+        private Process() {
+            super(run.world, Host.this.name + "#" + ++starts);
+            world.trace(this, "starts");
+            instance = new SteppedInstance(
+                    name,
+                    run.plan,
+                    run.config,
+                    run.cluster.clientsOf(this, run.scenario.producers),
+                    world,
+                    new StateResources(task -> disk.open(task, this), this::writeLater),
+                    directory,
+                    () -> new UUID(world.anyLong(), world.anyLong()));
+            later(0, this::supervise);
+            IntStream.rangeClosed(1, run.scenario.threads).forEach(this::hire);
+        }
+
+        Map<Path, TreeMap<Bytes, byte[]>> usersFiles() {
+            return usersFiles;
+        }
+
+        @Override
+        void at(Point point) {
+            requireAlive();
+            run.nemesis.visit(point, this);
+            if (!point.isOnDisk()) {
+                awaitThaw();
+            }
+            requireAlive();
+        }
+
+        @Override
+        boolean suffers(Fault fault) {
+            return run.nemesis.spoils(fault, this);
+        }
+
+        void stop() {
+            stopping = true;
+        }
+
+        void kill(Fault how) {
+            world.countIf(producers.stream().anyMatch(FakeProducer::hasWorkInFlight), Event.CRASH_WITH_WORK_IN_FLIGHT);
+            world.countIf(consumers.stream().anyMatch(FakeConsumer::isRestoring), Event.CRASH_DURING_A_RESTORE);
+            world.countIf(queuedWrites > 0, Event.CHECKPOINT_LOST_TO_A_CRASH);
+            producers.forEach(FakeProducer::abandon);
+            exit();
+            disk.crash(how == Fault.POWER_LOSS);
+            if (how == Fault.DISK_LOSS) {
+                disk.erase();
+                Simulation.delete(directory);
+            }
+        }
+
+        void exit() {
+            world.trace(this, "has ended");
+            dead = true;
+            consumers.clear();
+            producers.clear();
+            instance.close();
+            process = null;
+            world.after(world.between(0, world.oneIn(2) ? 300 : 2 * Scenario.TOMBSTONE_MS), Host.this::start);
+        }
+
+        private void supervise() {
+            later(instance.supervise(), this::supervise);
+        }
+
+        private void hire(int number) {
+            workers++;
+            SteppedInstance.Member worker = instance.hire(number);
+            later(world.between(0, 50), () -> step(worker, number));
+        }
+
+        private void step(SteppedInstance.Member worker, int number) {
+            if (stopping) {
+                worker.stop();
+                retire();
+                return;
+            }
+            try {
+                long waitMs = world.step(worker::step);
+                // A thread may always wake late, and that spares most of the steps in which it only waits.
+                later(waitMs == 0 ? world.between(1, 4) : Math.max(waitMs, world.between(1, 60)), () -> step(worker, number));
+            } catch (RuntimeException e) {
+                requireAlive();
+                if (!wasInjected(e)) {
+                    throw e;
+                }
+                world.trace(this, "loses a thread to", e.getMessage());
+                worker.fail(e);
+                stopping |= world.oneIn(2);
+                if (!stopping) {
+                    hire(number);
+                }
+                retire();
+            }
+        }
+
+        private boolean wasInjected(Throwable failure) {
+            world.countIf(failure instanceof FakeDisk.Full, Event.STOP_FOR_A_FULL_DISK);
+            return failure != null
+                    && (failure instanceof FakeDisk.Full
+                            || failure instanceof Probe.Hiccup
+                            || wasInjected(failure.getCause()));
+        }
+
+        private void retire() {
+            requireAlive();
+            if (--workers == 0) {
+                exit();
+            }
+        }
+
+        private void writeLater(Runnable write) {
+            queuedWrites++;
+            later(world.between(0, world.oneIn(5) ? 500 : 20), () -> {
+                write.run();
+                queuedWrites--;
+            });
+        }
+
+        /** Runs the work as a thread of this process, unless that has died by then. */
+        private void later(long ms, Runnable work) {
+            world.after(ms, () -> {
+                if (!dead && isFrozen()) {
+                    later(frozenUntilMs - world.milliseconds(), work);
+                } else if (!dead) {
+                    Process interrupted = run.stepping;
+                    run.stepping = this;
+                    try {
+                        work.run();
+                    } catch (Killed expected) {
+                        // Its stack has unwound.
+                    } catch (RuntimeException e) {
+                        if (!dead) {
+                            world.violate(name + " has stopped for good.", e);
+                        }
+                    } finally {
+                        run.stepping = interrupted;
+                    }
+                }
+            });
+        }
+    }
+}

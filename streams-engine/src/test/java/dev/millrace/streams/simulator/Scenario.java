@@ -1,0 +1,176 @@
+package dev.millrace.streams.simulator;
+
+import java.util.Properties;
+/** What a seed has chosen: the application, its settings, the hosts and the faults. A test may change it before the run. */
+final class Scenario {
+    static final String APPLICATION = "app";
+    static final String REPARTITION = "app-moved-repartition";
+    static final String TABLE = "table";
+
+    /** The timeouts are short, and in the order of the defaults, since an idle worker's steps cost as much as any. */
+    static final int SESSION_MS = 1_200;
+
+    static final int TRANSACTION_MS = 2_500;
+    static final int MAX_POLL_MS = 3_500;
+    static final int TOMBSTONE_MS = 4_000;
+
+    private static final Map<Map<String, Object>, StreamsConfig> CONFIGS = new ConcurrentHashMap<>();
+
+    final Map<String, Subject> subjects = new LinkedHashMap<>();
+    final Map<String, Object> settings = new TreeMap<>();
+    final List<Fault> faults = new ArrayList<>();
+    boolean exactlyOnce;
+    boolean repartitions;
+    boolean inOrder;
+    boolean heavy;
+    List<String> inputTopics = List.of("in");
+
+    /** Null unless the input is read as a table. */
+    Dsl table;
+
+    int partitions;
+    int hosts;
+    int threads;
+    int records;
+    int recordMs;
+    int troubleMs;
+    int strikes;
+
+    /** What a test puts between the engine and its producers. */
+    UnaryOperator<Producer<byte[], byte[]>> producers = UnaryOperator.identity();
+
+    Scenario(World world) {
+        int scale = world.oneIn(200) ? 8 : 1;
+        exactlyOnce = !world.oneIn(3);
+        partitions = world.between(1, 3);
+        hosts = world.between(1, 3);
+        threads = hosts < 3 && world.oneIn(3) ? 2 : 1;
+        records = scale * world.between(20, 90);
+        recordMs = world.oneIn(5) ? world.between(1, 15) : 0;
+        troubleMs = scale * world.between(1_000, 6_000);
+        strikes = scale * world.between(1, 8);
+        chooseSubjects(world);
+        chooseSettings(world);
+        // Each run has only some kinds of fault, so that those meet each other often.
+        while (faults.isEmpty()) {
+            Arrays.stream(Fault.values())
+                    .filter(fault -> world.oneIn(3) && (fault != Fault.DISK_LOSS || isLogged()))
+                    .forEach(faults::add);
+        }
+    }
+
+    void add(Subject subject) {
+        subjects.put("s" + subjects.size(), subject);
+    }
+
+    /** Whether the state outlives its disk, and can follow its task to another host. */
+    boolean isLogged() {
+        return subjects.values().stream().noneMatch(subject -> subject instanceof Probe probe && !probe.logged());
+    }
+
+    StreamsConfig config() {
+        Map<String, Object> all = new HashMap<>(settings);
+        all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, exactlyOnce ? "exactly_once_v2" : "at_least_once");
+        all.put(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, table == null ? "none" : "reuse.ktable.source.topics");
+        return CONFIGS.computeIfAbsent(all, Scenario::parse);
+    }
+
+    Topology topology(Simulation run) {
+        StreamsBuilder builder = new StreamsBuilder();
+        KStream<String, String> stream = table == null
+                ? builder.stream(inputTopics)
+                : builder.<String, String>table(inputTopics.get(0), table.store(TABLE))
+                        .toStream();
+        if (repartitions) {
+            stream = stream.peek((key, id) -> run.stepping.at(Point.RECORD))
+                    .selectKey((key, id) -> run.feed.withId(id).key())
+                    .repartition(Repartitioned.<String, String>as("moved").withStreamPartitioner(run::partitionOf));
+        }
+        KStream<String, String> taken = stream.peek((key, id) -> run.processes(id));
+        subjects.forEach((name, subject) -> subject.build(builder, taken, name, run));
+        Properties optimizations = new Properties();
+        optimizations.putAll(config().originals());
+        return builder.build(optimizations);
+    }
+
+    @Override
+    public String toString() {
+        return "%s, %d partitions of %s%s, %d hosts of %d threads, %d records, %s, %s, %s"
+                .formatted(
+                        exactlyOnce ? "exactly-once" : "at-least-once",
+                        partitions,
+                        inputTopics,
+                        repartitions ? " with a repartition" : "",
+                        hosts,
+                        threads,
+                        records,
+                        subjects,
+                        faults,
+                        settings);
+    }
+
+    private void chooseSubjects(World world) {
+        int shape = world.between(1, 100);
+        if (shape <= 64) {
+            boolean logged = shape <= 50;
+            repartitions = world.oneIn(3);
+            heavy = world.oneIn(4);
+            hosts = logged ? hosts : 1;
+            int tickMs = world.oneIn(4) ? world.between(150, 900) : 0;
+            for (int left = world.between(1, 3); left > 0; left--) {
+                boolean withLog = logged || (!subjects.isEmpty() && world.oneIn(2));
+                List<StoreKind> kinds = Arrays.stream(StoreKind.values())
+                        .filter(kind -> withLog || kind.isOnDisk())
+                        .toList();
+                add(new Probe(world.pick(kinds), withLog, left == 1 ? tickMs : 0, world.oneIn(2)));
+            }
+            addSome(Dsl.Operator.IN_ANY_ORDER, world.oneIn(5) ? 1 : 0, world);
+        } else if (shape <= 82) {
+            repartitions = world.oneIn(2);
+            inputTopics = world.oneIn(2) ? inputTopics : List.of("in", "more");
+            addSome(Dsl.Operator.IN_ANY_ORDER, world.between(1, 2), world);
+        } else if (shape <= 95) {
+            inOrder = true;
+            addSome(Dsl.Operator.FINAL, world.between(1, 2), world);
+        } else {
+            inOrder = true;
+            table = new Dsl(Dsl.Operator.SOURCE_TABLE, false, world.oneIn(4));
+            add(table);
+        }
+    }
+
+    private void addSome(List<Dsl.Operator> operators, int count, World world) {
+        for (int i = 0; i < count; i++) {
+            add(new Dsl(world.pick(operators), !world.oneIn(3), world.oneIn(4)));
+        }
+    }
+
+    private void chooseSettings(World world) {
+        settings.put(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, world.pick(List.of(1, 8_000, 30_000, 64 << 20)));
+        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, world.pick(List.of(3, 2_000)));
+        settings.put(StreamsConfig.ERRORS_POLICY_CONFIG, world.pick(List.of("stop", "retry")));
+        if (world.oneIn(2)) {
+            settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, world.pick(List.of(20, 700)));
+        }
+        if (world.oneIn(6)) {
+            settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+        }
+    }
+
+    private static StreamsConfig parse(Map<String, Object> chosen) {
+        Map<String, Object> all = new HashMap<>(chosen);
+        all.put(StreamsConfig.APPLICATION_ID_CONFIG, APPLICATION);
+        all.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, "localhost:9092");
+        all.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.StringSerde.class);
+        all.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.StringSerde.class);
+        all.put(StreamsConfig.REPARTITION_PURGE_INTERVAL_MS_CONFIG, 1_000);
+        all.put(StreamsConfig.topicPrefix(TopicConfig.DELETE_RETENTION_MS_CONFIG), TOMBSTONE_MS);
+        all.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, SESSION_MS);
+        all.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 100);
+        all.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, MAX_POLL_MS);
+        all.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MS);
+        all.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 1_000);
+        all.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 3_000);
+        return new StreamsConfig(all);
+    }
+}

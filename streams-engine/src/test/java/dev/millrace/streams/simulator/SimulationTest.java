@@ -1,0 +1,51 @@
+package dev.millrace.streams.simulator;
+
+class SimulationTest extends Simulating {
+    private static final int SEEDS = 1_000;
+    private static final int FAILURES_SHOWN = 20;
+
+    @Test
+    void nothingIsLostOrCountedTwiceUnderAnyFault() {
+        Map<Enum<?>, Long> totals = new LinkedHashMap<>();
+        List<AssertionError> failures = new ArrayList<>();
+        long[] seeds = seeds(SEEDS);
+        long startNanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        int done = 0;
+        for (; done < seeds.length && failures.size() < FAILURES_SHOWN; done++) {
+            try {
+                Simulation run = run(seeds[done], scenario -> {});
+                Stream.of(Fault.values())
+                        .forEach(fault -> totals.merge(fault, run.nemesis.struck[fault.ordinal()], Long::sum));
+                Stream.of(Event.values())
+                        .forEach(event -> totals.merge(event, run.world.counts[event.ordinal()], Long::sum));
+            } catch (AssertionError e) {
+                System.out.println(e.getMessage());
+                failures.add(e);
+            }
+            if (done % 5_000 == 4_999) {
+                System.out.printf("%d seeds, %d failed%n", done + 1, failures.size());
+            }
+        }
+        double cpuMs = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - startNanos) / 1e6;
+        System.out.printf("%d seeds, %d failed, %.1f ms of CPU each: %s%n", done, failures.size(), cpuMs / done, totals);
+
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        } else if (seeds.length >= SEEDS) {
+            assertThat(totals).allSatisfy((what, count) -> assertThat(count).as("%s", what).isPositive());
+        }
+    }
+
+    @Test
+    void aSeedDecidesTheWholeRun() {
+        Set<Long> digests = new HashSet<>();
+        for (long seed = 0; seed < 50; seed++) {
+            Simulation first = run(seed, scenario -> {});
+            Simulation second = run(seed, scenario -> {});
+            assertThat(second.audit.digest).as("seed %d", seed).isEqualTo(first.audit.digest);
+            assertThat(second.world.counts).as("seed %d", seed).isEqualTo(first.world.counts);
+            digests.add(first.audit.digest);
+        }
+        assertThat(digests).hasSize(50);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.millrace.streams.simulator;
+
+/** A store of bytes as a user might write it: each write is durable at once, for as long as its directory is there. */
+final class UsersStore {
+    private final String name;
+    private final Host.Process process;
+    private TreeMap<Bytes, byte[]> rows;
+
+    private UsersStore(String name, Host.Process process) {
+        this.name = name;
+        this.process = process;
+    }
+
+    static KeyValueBytesStoreSupplier supplier(String name, Supplier<Host.Process> caller) {
+        return new KeyValueBytesStoreSupplier() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public KeyValueStore<Bytes, byte[]> get() {
+                return caller.get().present(KeyValueStore.class, new UsersStore(name, caller.get()));
+            }
+
+            @Override
+            public String metricsScope() {
+                return "users";
+            }
+        };
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void init(StateStoreContext context, StateStore root) throws IOException {
+        Path file = context.stateDir().toPath().resolve("rows");
+        if (file.toFile().createNewFile()) {
+            process.usersFiles().put(file, new TreeMap<>());
+        }
+        rows = process.usersFiles().get(file);
+        context.register(root, (key, value) -> put(Bytes.wrap(key), value));
+    }
+
+    public byte[] get(Bytes key) {
+        return rows.get(key);
+    }
+
+    public void put(Bytes key, byte[] value) {
+        rows.compute(Bytes.wrap(key.get().clone()), (same, old) -> FakeProducer.copyOf(value));
+    }
+
+    public byte[] delete(Bytes key) {
+        return rows.remove(key);
+    }
+
+    public KeyValueIterator<Bytes, byte[]> all() {
+        Deque<KeyValue<Bytes, byte[]>> left = new ArrayDeque<>();
+        rows.forEach((key, value) -> left.add(KeyValue.pair(key, value)));
+        return new KeyValueIterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !left.isEmpty();
+            }
+
+            @Override
+            public KeyValue<Bytes, byte[]> next() {
+                return left.remove();
+            }
+
+            @Override
+            public Bytes peekNextKey() {
+                return left.element().key;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    public KeyValueIterator<Bytes, byte[]> range(Bytes from, Bytes to) {
+        return all();
+    }
+
+    public boolean persistent() {
+        return true;
+    }
+
+    public boolean isOpen() {
+        return rows != null;
+    }
+
+    public void close() {
+        rows = null;
+    }
+}
