@@ -1,5 +1,15 @@
 package dev.millrace.streams.simulator;
 
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
 /**
  * Checks the invariants at each moment when something is committed. Nothing else can change what they are about, so
  * they hold after every step.

@@ -1,9 +1,68 @@
 package dev.millrace.streams.simulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.streams.KafkaClientSupplier;
+import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.format.Subscription;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import java.util.concurrent.Callable;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.Configurable;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Time;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
 /** What the engine relies on Kafka for. The same tests run on the simulator's fakes and on a real broker. */
 @Timeout(60)
 abstract class ClientContract {
@@ -87,8 +146,7 @@ abstract class ClientContract {
 
     @Test
     void aTransactionThatIsLeftOpenTimesOut() {
-        Producer<byte[], byte[]> slow =
-                producer("transactional.id", topic + "slow", "transaction.timeout.ms", 300);
+        Producer<byte[], byte[]> slow = producer("transactional.id", topic + "slow", "transaction.timeout.ms", 300);
         slow.initTransactions();
         write(slow, "aborted");
 
@@ -120,7 +178,7 @@ abstract class ClientContract {
                 .isInstanceOf(TimeoutException.class);
 
         producer.commitTransaction();
-        until(() -> offset(7).equals(next.consumer.committed(Set.of(first), LONG)));
+        assertThat(next.consumer.committed(Set.of(first), LONG)).isEqualTo(offset(7));
     }
 
     @Test
@@ -178,8 +236,9 @@ abstract class ClientContract {
 
     @Test
     void theBrokerDoesNotAskWhoOwnsAPartition() {
+        Member leader = settled(new Member());
         Member follower = new Member();
-        settled(settled(new Member()), follower);
+        settled(leader, follower);
         assertThat(follower.consumer.assignment()).containsExactly(second);
 
         follower.consumer.commitSync(offset(5), LONG);
@@ -272,7 +331,9 @@ abstract class ClientContract {
         Producer<byte[], byte[]> producer = producer();
         List.of("a", "b").forEach(value -> send(producer, first, "key", value));
 
-        admin.deleteRecords(Map.of(first, RecordsToDelete.beforeOffset(1))).all().get();
+        admin.deleteRecords(Map.of(first, RecordsToDelete.beforeOffset(1)))
+                .all()
+                .get();
 
         Consumer<byte[], byte[]> reader = reader(first);
         assertThatThrownBy(() -> readTo(reader, first, 2)).isInstanceOf(OffsetOutOfRangeException.class);
@@ -329,11 +390,16 @@ abstract class ClientContract {
 
         Member(Object... more) {
             Map<String, Object> settings = new HashMap<>(Map.of(
-                    "group.id", topic,
-                    "group.protocol", "classic",
-                    "heartbeat.interval.ms", 50,
-                    "partition.assignment.strategy", List.of(Dealer.class),
-                    "member", this));
+                    "group.id",
+                    topic,
+                    "group.protocol",
+                    "classic",
+                    "heartbeat.interval.ms",
+                    50,
+                    "partition.assignment.strategy",
+                    List.of(Dealer.class),
+                    "member",
+                    this));
             settings.putAll(settings(more));
             consumer = consumer(settings);
             consumer.subscribe(List.of(topic), this);
@@ -371,7 +437,10 @@ abstract class ClientContract {
 
         private void note(String call, Collection<TopicPartition> partitions) {
             note(call + " "
-                    + partitions.stream().map(TopicPartition::partition).sorted().toList());
+                    + partitions.stream()
+                            .map(TopicPartition::partition)
+                            .sorted()
+                            .toList());
         }
     }
 
@@ -409,7 +478,8 @@ abstract class ClientContract {
             Map<String, Assignment> dealt = new HashMap<>();
             ids.forEach(id -> dealt.put(id, new Assignment(new ArrayList<>())));
             for (int number = 0; number < 2; number++) {
-                TopicPartition partition = new TopicPartition(members.get(ids.get(0)).topics().get(0), number);
+                TopicPartition partition =
+                        new TopicPartition(members.get(ids.get(0)).topics().get(0), number);
                 String taker = ids.get(number % ids.size());
                 if (ids.stream()
                         .allMatch(id -> id.equals(taker)

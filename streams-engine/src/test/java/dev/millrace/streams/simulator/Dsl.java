@@ -1,5 +1,41 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.kstream.Aggregator;
+import dev.millrace.streams.kstream.EmitStrategy;
+import dev.millrace.streams.kstream.Initializer;
+import dev.millrace.streams.kstream.JoinWindows;
+import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.KTable;
+import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.SessionWindows;
+import dev.millrace.streams.kstream.StreamJoined;
+import dev.millrace.streams.kstream.Suppressed;
+import dev.millrace.streams.kstream.TimeWindows;
+import dev.millrace.streams.kstream.ValueJoiner;
+import dev.millrace.streams.kstream.Windowed;
+import dev.millrace.streams.processor.StateStore;
+import dev.millrace.streams.processor.api.ContextualProcessor;
+import dev.millrace.streams.processor.api.Processor;
+import dev.millrace.streams.processor.api.Record;
+import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
+import dev.millrace.streams.state.KeyValueIterator;
+import dev.millrace.streams.state.TimestampedKeyValueStore;
+import dev.millrace.streams.state.ValueAndTimestamp;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /**
  * An operator of the DSL whose results are lists of ids, with what a run over some input must give.
  *

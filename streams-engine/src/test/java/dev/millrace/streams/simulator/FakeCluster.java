@@ -1,5 +1,24 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.KafkaClientSupplier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.TopicConfig;
+
 /** The brokers: topics, groups and transactions. {@code ClientContract} holds them and their clients to the real ones. */
 final class FakeCluster {
     static final Node NODE = new Node(1, "localhost", 9092);

@@ -1,5 +1,9 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.KafkaClientSupplier;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.utils.Time;
+
 class FakeClusterTest extends ClientContract {
     private final World world = new World(1, false);
     private final FakeCluster cluster = new FakeCluster(world);

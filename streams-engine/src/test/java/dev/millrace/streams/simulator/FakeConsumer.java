@@ -1,9 +1,35 @@
 package dev.millrace.streams.simulator;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+
 /** The methods of {@code Consumer} that the engine calls. A poll gives any part of what there is, or nothing yet. */
 final class FakeConsumer {
     private static final long UNKNOWN = -1;
     private static final long API_TIMEOUT_MS = 60_000;
+    private static final long RETRY_MS = 100;
 
     /** Null without a {@code group.id}. */
     final Membership membership;
@@ -132,12 +158,14 @@ final class FakeConsumer {
 
     public Map<TopicPartition, OffsetAndMetadata> committed(Set<TopicPartition> partitions, Duration timeout) {
         FakeGroup group = membership.group;
-        boolean withheld = group.withholds(partitions);
-        if (withheld || !link.isConnected()) {
-            world.countIf(withheld, Event.OFFSETS_WITHHELD);
-            world.idle(timeout.toMillis());
-            link.awaitThaw();
-            throw new TimeoutException("The committed offsets are not known yet.");
+        world.countIf(group.withholds(partitions), Event.OFFSETS_WITHHELD);
+        for (long left = timeout.toMillis(); group.withholds(partitions) || !link.isConnected(); left -= RETRY_MS) {
+            if (left <= RETRY_MS) {
+                world.idle(left);
+                link.awaitThaw();
+                throw new TimeoutException("The committed offsets are not known yet.");
+            }
+            link.block(RETRY_MS);
         }
         Map<TopicPartition, OffsetAndMetadata> found = new HashMap<>();
         partitions.forEach(partition -> found.put(partition, group.offsets.get(partition)));

@@ -1,5 +1,22 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.internal.tier.Disk;
+import dev.millrace.streams.internal.tier.Frozen;
+import dev.millrace.streams.internal.tier.Page;
+import dev.millrace.streams.internal.tier.Shelf;
+import dev.millrace.streams.internal.tier.Stored;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongPredicate;
+
 /**
  * What RocksDB holds on one host, as {@code DiskContractTest} finds it. A task's directory is real and holds no data, so
  * that the engine can list and delete it.

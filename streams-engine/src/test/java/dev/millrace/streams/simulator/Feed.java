@@ -1,5 +1,14 @@
 package dev.millrace.streams.simulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
 /** Writes a run's input. Event time runs much faster than the clock, so that windows close and segments expire. */
 final class Feed {
     static final long FIRST_TIME = 1_000_000;

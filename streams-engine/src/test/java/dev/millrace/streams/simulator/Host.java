@@ -1,5 +1,15 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.internal.runtime.SteppedInstance;
+import dev.millrace.streams.internal.state.StateResources;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Bytes;
+
 /** A machine with its disk, on which one instance at a time runs. An instance that has ended is started again. */
 final class Host {
     private final Simulation run;
@@ -123,7 +133,9 @@ final class Host {
             try {
                 long waitMs = world.step(worker::step);
                 // A thread may always wake late, and that spares most of the steps in which it only waits.
-                later(waitMs == 0 ? world.between(1, 4) : Math.max(waitMs, world.between(1, 60)), () -> step(worker, number));
+                later(
+                        waitMs == 0 ? world.between(1, 4) : Math.max(waitMs, world.between(1, 60)),
+                        () -> step(worker, number));
             } catch (RuntimeException e) {
                 requireAlive();
                 if (!wasInjected(e)) {

@@ -1,5 +1,16 @@
 package dev.millrace.streams.simulator;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.errors.TimeoutException;
+
 /** One process as its clients and its disk see it: alive or dead, running or frozen, connected or cut off. */
 class Link {
     final World world;

@@ -1,5 +1,17 @@
 package dev.millrace.streams.simulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Bytes;
+
 /** One partition. It keeps what compaction and purging have removed, for the audit. */
 final class Log {
     final TopicPartition partition;
@@ -44,7 +56,8 @@ final class Log {
         @Override
         public String toString() {
             String text = record == null ? "marker" : key() + " = " + value() + " at " + record.timestamp();
-            return log.partition + "@" + offset + " " + text.replaceAll("\\P{Print}", ".").replaceAll(" {2,}", " ");
+            return log.partition + "@" + offset + " "
+                    + text.replaceAll("\\P{Print}", ".").replaceAll(" {2,}", " ");
         }
     }
 

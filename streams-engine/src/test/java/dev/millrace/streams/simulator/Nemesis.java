@@ -1,5 +1,8 @@
 package dev.millrace.streams.simulator;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** Arms faults at random times. Each then waits for a worker to reach its point, so that short moments are hit too. */
 final class Nemesis {
     private static final List<Point> ANYWHERE = List.of(Point.values());

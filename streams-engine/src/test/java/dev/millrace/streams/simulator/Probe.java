@@ -1,6 +1,25 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.processor.PunctuationType;
+import dev.millrace.streams.processor.api.Processor;
+import dev.millrace.streams.processor.api.ProcessorContext;
+import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.simulator.Slots.Slot;
+import dev.millrace.streams.state.StoreBuilder;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.common.utils.Bytes;
+
 /**
  * A processor that changes one slot of a store for each record, and sends what it has read. So any wrong state shows in
  * the output.
@@ -78,8 +97,8 @@ record Probe(StoreKind kind, boolean logged, int tickMs, boolean scansAtStart) i
             if (link.suffers(Fault.FAILED_RECORD)) {
                 throw new Hiccup();
             }
-            Sight sight = new Sight(
-                    input, offset, before, scans || input.action() == Input.Action.SCAN ? slots.all() : null);
+            Sight sight =
+                    new Sight(input, offset, before, scans || input.action() == Input.Action.SCAN ? slots.all() : null);
             scans = false;
             run.world.trace(link, context.taskId(), name, sight);
             run.sights.add(sight);

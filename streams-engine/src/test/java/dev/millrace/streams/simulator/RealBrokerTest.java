@@ -1,5 +1,13 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.broker.DevBroker;
+import dev.millrace.streams.KafkaClientSupplier;
+import dev.millrace.streams.StreamsConfig;
+import java.util.Map;
+import org.apache.kafka.common.utils.Time;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+
 class RealBrokerTest extends ClientContract {
     private static DevBroker broker;
 

@@ -1,8 +1,19 @@
 package dev.millrace.streams.simulator;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.io.TempDirFactory;
+import org.slf4j.LoggerFactory;
+
 /** Gives runs a directory, and silences the engine unless one seed is replayed. */
 abstract class Simulating {
     private static final Logger ENGINE = (Logger) LoggerFactory.getLogger("dev.millrace");

@@ -1,5 +1,23 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.Plans;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.kstream.Produced;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Utils;
+
 /** One run: input and faults for some seconds, then calm until all is committed. The seed decides everything. */
 final class Simulation {
     private static final long PATIENCE_MS = 120_000;

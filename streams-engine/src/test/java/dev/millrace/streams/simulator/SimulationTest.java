@@ -1,5 +1,17 @@
 package dev.millrace.streams.simulator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class SimulationTest extends Simulating {
     private static final int SEEDS = 1_000;
     private static final int FAILURES_SHOWN = 20;
@@ -27,12 +39,15 @@ class SimulationTest extends Simulating {
             }
         }
         double cpuMs = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - startNanos) / 1e6;
-        System.out.printf("%d seeds, %d failed, %.1f ms of CPU each: %s%n", done, failures.size(), cpuMs / done, totals);
+        System.out.printf(
+                "%d seeds, %d failed, %.1f ms of CPU each: %s%n", done, failures.size(), cpuMs / done, totals);
 
         if (!failures.isEmpty()) {
             throw failures.get(0);
         } else if (seeds.length >= SEEDS) {
-            assertThat(totals).allSatisfy((what, count) -> assertThat(count).as("%s", what).isPositive());
+            assertThat(totals)
+                    .allSatisfy(
+                            (what, count) -> assertThat(count).as("%s", what).isPositive());
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.millrace.streams.simulator;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /** Any kind of store, seen as lists of ids by key and time. A list is text, as in {@code ",4,17,"}. */
 interface Slots {
     long WIDTH_MS = 10_000;

@@ -1,6 +1,28 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.internal.core.SessionWindow;
+import dev.millrace.streams.kstream.Windowed;
+import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.simulator.Slots.Slot;
+import dev.millrace.streams.state.AggregationWithHeaders;
+import dev.millrace.streams.state.KeyValueIterator;
+import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.SessionStore;
+import dev.millrace.streams.state.StoreBuilder;
+import dev.millrace.streams.state.Stores;
+import dev.millrace.streams.state.ValueAndTimestamp;
+import dev.millrace.streams.state.ValueTimestampHeaders;
+import dev.millrace.streams.state.VersionedKeyValueStore;
+import dev.millrace.streams.state.VersionedRecord;
+import dev.millrace.streams.state.WindowStore;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+
 /** Every kind of store that {@code Stores} builds, and one that a user supplies. */
 enum StoreKind {
     KEY_VALUE,
@@ -47,7 +69,8 @@ enum StoreKind {
                         Stores.persistentTimestampedKeyValueStoreWithHeaders(name), TEXT, TEXT);
             case KEY_VALUE_IN_MEMORY -> Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(name), TEXT, TEXT);
             case KEY_VALUE_LRU -> Stores.keyValueStoreBuilder(Stores.lruMap(name, Input.KEYS + 1), TEXT, TEXT);
-            case KEY_VALUE_OF_THE_USER -> Stores.keyValueStoreBuilder(UsersStore.supplier(name, () -> run.stepping), TEXT, TEXT);
+            case KEY_VALUE_OF_THE_USER ->
+                Stores.keyValueStoreBuilder(UsersStore.supplier(name, () -> run.stepping), TEXT, TEXT);
             case WINDOW, WINDOW_WITH_DUPLICATES ->
                 Stores.windowStoreBuilder(
                         Stores.persistentWindowStore(name, RETENTION, WIDTH, hasDuplicates()), TEXT, TEXT);

@@ -1,5 +1,8 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.kstream.KStream;
+
 /** A part of the simulated application, which writes a topic of its name, and what must be true of it. */
 interface Subject {
     /** Adds it below the stream, whose values are the inputs' ids. */

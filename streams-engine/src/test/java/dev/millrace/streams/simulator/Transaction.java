@@ -1,5 +1,14 @@
 package dev.millrace.streams.simulator;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
 /** It is decided at one moment, and its markers follow partition by partition. */
 final class Transaction {
     enum State {

@@ -1,5 +1,9 @@
 package dev.millrace.streams.simulator;
 
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /** The transaction coordinator. As with {@code transaction.version} 2, a late request cannot end a later transaction. */
 final class Transactions {
     private final FakeCluster cluster;
@@ -89,7 +93,9 @@ final class Transactions {
     }
 
     List<String> open() {
-        return sessions.keySet().stream().filter(id -> sessions.get(id).isOpen()).toList();
+        return sessions.keySet().stream()
+                .filter(id -> sessions.get(id).isOpen())
+                .toList();
     }
 
     void expire() {

@@ -1,5 +1,19 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.KeyValue;
+import dev.millrace.streams.processor.StateStore;
+import dev.millrace.streams.processor.StateStoreContext;
+import dev.millrace.streams.state.KeyValueBytesStoreSupplier;
+import dev.millrace.streams.state.KeyValueIterator;
+import dev.millrace.streams.state.KeyValueStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.apache.kafka.common.utils.Bytes;
+
 /** A store of bytes as a user might write it: each write is durable at once, for as long as its directory is there. */
 final class UsersStore {
     private final String name;
@@ -43,16 +57,16 @@ final class UsersStore {
         context.register(root, (key, value) -> put(Bytes.wrap(key), value));
     }
 
-    public byte[] get(Bytes key) {
-        return rows.get(key);
+    public byte[] get(Object key) {
+        return rows.get((Bytes) key);
     }
 
-    public void put(Bytes key, byte[] value) {
-        rows.compute(Bytes.wrap(key.get().clone()), (same, old) -> FakeProducer.copyOf(value));
+    public void put(Object key, Object value) {
+        rows.compute(Bytes.wrap(((Bytes) key).get().clone()), (same, old) -> FakeProducer.copyOf((byte[]) value));
     }
 
-    public byte[] delete(Bytes key) {
-        return rows.remove(key);
+    public byte[] delete(Object key) {
+        return rows.remove((Bytes) key);
     }
 
     public KeyValueIterator<Bytes, byte[]> all() {
@@ -79,7 +93,7 @@ final class UsersStore {
         };
     }
 
-    public KeyValueIterator<Bytes, byte[]> range(Bytes from, Bytes to) {
+    public KeyValueIterator<Bytes, byte[]> range(Object from, Object to) {
         return all();
     }
 

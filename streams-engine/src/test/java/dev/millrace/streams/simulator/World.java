@@ -1,6 +1,13 @@
 package dev.millrace.streams.simulator;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.SplittableRandom;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.utils.Time;
+
 /**
  * The clock, the dice and the one thread of a run. Everything that happens is a job in time order. A call that would
  * block runs the jobs of its waiting time inside itself, so others can act while a worker is in the middle of a commit.

@@ -1,6 +1,22 @@
 package dev.millrace.streams.internal.runtime;
 
+import dev.millrace.streams.KafkaClientSupplier;
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.state.StateResources;
+import dev.millrace.streams.status.Rebalance;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.utils.Time;
+
 /** The simulator's one contact with the runtime: what {@link Instance} wires, with threads that the caller steps. */
 public final class SteppedInstance {
     private final String name;
