@@ -77,7 +77,7 @@ class FaultRunTest {
             launcher = ownLauncher;
             cluster = ownCluster;
             cluster.createTopics(Trade.topics(ledgers), Shop.PARTITIONS);
-            try (Trade trade = new Trade(cluster.servers(), SEED, ledgers, PATIENCE)) {
+            try (Trade trade = new Trade(cluster.servers(), SEED, ledgers, ShopProcess.GRACE)) {
                 Child rehearsal = launcher.rehearse("instance0", ShopProcess.class, arguments(0));
                 trade.awaitSettled(rehearsal::requireAlive);
                 trade.awaitProgress(rehearsal::requireAlive);

@@ -16,7 +16,7 @@ final class ShopProcess {
     static final String EXACTLY_ONCE = "exactly_once_v2";
     static final String AT_LEAST_ONCE = "at_least_once";
     static final Duration SESSION = Duration.ofSeconds(4);
-    static final Duration GRACE = Duration.ofMinutes(5);
+    static final Duration GRACE = Duration.ofMinutes(3);
     static final String WORKING = "working";
 
     private ShopProcess() {}

@@ -30,11 +30,13 @@ final class Trade implements AutoCloseable {
     static final int CUSTOMERS = 2_000;
     static final List<String> INPUTS = List.of("orders", "payments", "regions");
 
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final long TICK_MS = 100;
     private static final long ORDER_EVERY_MS = 5;
     private static final long PAYMENT_AFTER_MS = 5_000;
 
     private final Map<String, Ledger> ledgers;
-    private final Duration patience;
+    private final long mostOwed;
     private final Producer<String, String> producer;
     private final ExecutorService threads = Executors.newFixedThreadPool(2);
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -44,10 +46,11 @@ final class Trade implements AutoCloseable {
     private volatile boolean reads = true;
     private volatile int orders;
 
-    /** The ledgers are by output topic. */
-    Trade(String servers, long seed, Map<String, Ledger> ledgers, Duration patience) {
+    /** The ledgers are by output topic. The load waits for output that is half the grace behind, so none is late. */
+    Trade(String servers, long seed, Map<String, Ledger> ledgers, Duration grace) {
         this.ledgers = ledgers;
-        this.patience = patience;
+        // Each order calls for at least three results.
+        mostOwed = 3 * grace.toMillis() / 2 / ORDER_EVERY_MS;
         producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", servers, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000),
                 new StringSerializer(),
@@ -110,13 +113,13 @@ final class Trade implements AutoCloseable {
     }
 
     private void awaitThat(String what, BooleanSupplier condition, Runnable check) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long ticks = PATIENCE.toMillis() / TICK_MS;
         do {
-            Utils.sleep(100);
+            Utils.sleep(TICK_MS);
             check.run();
             requireNoFailure();
-            if (System.nanoTime() - deadline > 0) {
-                throw new AssertionError("Waited " + patience + " in vain for " + what + ". " + this);
+            if (--ticks < 0) {
+                throw new AssertionError("Waited " + PATIENCE + " in vain for " + what + ". " + this);
             }
         } while (!condition.getAsBoolean());
     }
@@ -145,8 +148,10 @@ final class Trade implements AutoCloseable {
         Queue<Order> unpaid = new ArrayDeque<>();
         for (int id = 0; sends; id++) {
             long time = start + id * ORDER_EVERY_MS;
-            if (time > System.currentTimeMillis()) {
-                Utils.sleep(100);
+            if (id * ORDER_EVERY_MS % TICK_MS == 0) {
+                do {
+                    Utils.sleep(TICK_MS);
+                } while (sends && ledgers.values().stream().anyMatch(ledger -> ledger.owed() - ledger.settled() > mostOwed));
             }
             if (time % Shop.WINDOW_MS < ORDER_EVERY_MS) {
                 inWindow = new int[CUSTOMERS];
