@@ -9,6 +9,11 @@ import java.util.function.Function;
  * @param section measures, and returns its part of the report as Markdown
  */
 record Measurement(String name, Function<Bench, String> section) {
-    static final List<Measurement> ALL =
-            List.of(StarterCall.TEST_DRIVER.measurement(), StarterCall.ENDPOINT.measurement());
+    static final List<Measurement> ALL = List.of(
+            StarterCall.TEST_DRIVER.measurement(),
+            StarterCall.ENDPOINT.measurement(),
+            new Measurement("crash", Handovers::crash),
+            new Measurement("scale-out", Handovers::scaleOut),
+            new Measurement("scale-in", Handovers::scaleIn),
+            new Measurement("failover", Handovers::failover));
 }
