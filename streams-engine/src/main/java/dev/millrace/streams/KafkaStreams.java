@@ -6,6 +6,7 @@ import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.core.Nulls;
+import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.runtime.Instance;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.StreamPartitioner;
@@ -26,7 +27,6 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Time;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -286,8 +286,8 @@ public class KafkaStreams implements AutoCloseable {
     public <K> @Nullable KeyQueryMetadata queryMetadataForKey(
             String storeName, K key, Headers headers, Serializer<K> keySerializer) {
         requireNonNull(keySerializer, "keySerializer");
-        StreamPartitioner<K, Object> byHash = (topic, sought, value, count) -> Optional.of(
-                Set.of(Utils.toPositive(Utils.murmur2(keySerializer.serialize(topic, headers, sought))) % count));
+        StreamPartitioner<K, Object> byHash = (topic, sought, value, count) ->
+                Optional.of(Set.of(Partitioning.of(keySerializer.serialize(topic, headers, sought), count)));
         return queryMetadataForKey(storeName, key, headers, byHash);
     }
 

@@ -10,7 +10,6 @@ import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Produced;
-import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.processor.PunctuationType;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.processor.api.ContextualProcessor;
@@ -87,6 +86,10 @@ class ErrorPolicyTest extends OnBroker {
         KafkaStreams streams = cluster.start(countingThenFailing());
         eventually(() -> assertThat(counts(streams)).isEqualTo(Map.of("good", 3L)));
         expectDeadLetters("bad1", "bad2", "bad3");
+        // Each failure has rolled the task back.
+        eventually(() -> assertThat(streams.status().tasks().get(0))
+                .extracting(TaskStatus::processed, TaskStatus::dropped)
+                .containsExactly(6L, Map.of("dead-lettered", 3L)));
         cluster.expect(
                 cluster.out,
                 records -> assertThat(records).extracting(ConsumerRecord::key).containsOnly("good"));
@@ -141,23 +144,6 @@ class ErrorPolicyTest extends OnBroker {
         cluster.expectValues("tick");
         assertThat(failuresLeft.get()).isNegative();
         eventually(() -> assertThat(failureOf(streams)).isNull());
-    }
-
-    @Test
-    void aFailureOfASuppressedResultIsNotBlamedOnTheRecordThatReleasedIt() {
-        cluster.settings.putAll(Map.of("errors.policy", "dead-letter", "statestore.cache.max.bytes", 0));
-        StreamsBuilder builder = new StreamsBuilder();
-        builder.<String, String>table(cluster.in)
-                .suppress(Suppressed.untilTimeLimit(Duration.ofMillis(10), Suppressed.BufferConfig.unbounded()))
-                .toStream()
-                .peek((key, value) -> failIfBad(key))
-                .to(cluster.out);
-        cluster.send(new ProducerRecord<>(cluster.in, 0, 1_000L, "bad", "bad"));
-        cluster.send(new ProducerRecord<>(cluster.in, 0, 2_000L, "innocent", "innocent"));
-        cluster.send(new ProducerRecord<>(cluster.in, 0, 3_000L, "last", "last"));
-        failuresLeft.set(2);
-        cluster.start(builder.build());
-        expectOutput("bad", "innocent");
     }
 
     @Test

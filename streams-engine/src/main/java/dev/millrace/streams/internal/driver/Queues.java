@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.driver;
 
 import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
 import dev.millrace.streams.internal.task.Start;
@@ -22,7 +23,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The test driver's topics. */
@@ -220,7 +220,7 @@ final class Queues implements Output {
         }
 
         private int partitionOf(byte @Nullable [] key) {
-            return key == null || partitions == 1 ? 0 : Utils.toPositive(Utils.murmur2(key)) % partitions;
+            return key == null || partitions == 1 ? 0 : Partitioning.of(key, partitions);
         }
 
         private void write(Message message) {

@@ -30,7 +30,6 @@ import dev.millrace.streams.kstream.TableJoined;
 import dev.millrace.streams.kstream.ValueJoiner;
 import dev.millrace.streams.kstream.ValueMapperWithKey;
 import dev.millrace.streams.kstream.ValueTransformerWithKeySupplier;
-import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.StoreBuilder;
 import java.util.List;
@@ -228,9 +227,7 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
                 graph.inStore(store, serdes, true, inCode),
                 graph.inStore(store, serdes, false, inCode));
         sendOldValues(true);
-        graph.add(StoreOptions.ofOperator(
-                        BuiltInDslStoreSuppliers.IN_MEMORY, how.limits().topicConfig())
-                .byteStore(store));
+        graph.add(StoreOptions.suppressionStore(store, how.limits().topicConfig()));
         return new DslTable<>(
                 flow.then(node, operator).using(Set.of(store)),
                 new TableOptions(),
@@ -353,8 +350,15 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
             Supplier<Lookup<K, R>> view) {
         String storeName = store.givenName();
         if (storeName == null) {
+            // As in Kafka Streams, options that do not ask for versions end them, also where they bring no store.
+            derived.forgetsVersions = !store.isAbsent();
             return new DslTable<>(
-                    result.with(store.serdes().or(inherited)), derived, null, historyMs, view, this::sendOldValues);
+                    result.with(store.serdes().or(inherited)),
+                    derived,
+                    null,
+                    derived.forgetsVersions ? -1 : historyMs,
+                    view,
+                    this::sendOldValues);
         }
         SerdePair own = store.serdes().orStore(storeName);
         addStore(result, derived, store, storeName, own.or(inherited.belowDefault()));

@@ -21,6 +21,7 @@ import dev.millrace.streams.state.DslStoreSuppliers;
 import dev.millrace.streams.state.DslWindowParams;
 import dev.millrace.streams.state.HeadersBytesStoreSupplier;
 import dev.millrace.streams.state.StoreSupplier;
+import dev.millrace.streams.state.Stores;
 import dev.millrace.streams.state.VersionedBytesStoreSupplier;
 import dev.millrace.streams.state.WindowBytesStoreSupplier;
 import java.time.Duration;
@@ -49,6 +50,23 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
         options.loggingEnabled = topicConfig != null;
         options.topicConfig = requireNonNullElse(topicConfig, Map.of());
         return options;
+    }
+
+    /**
+     * A suppression's buffer. It is never a store of the user's, and as in Kafka Streams it does not outlive its task
+     * without a changelog. With one it can move to disk, unless the settings keep all stores in memory.
+     */
+    static StoreDraft suppressionStore(String name, @Nullable Map<String, String> topicConfig) {
+        return ofOperator(null, topicConfig)
+                .draft(
+                        name,
+                        BYTES,
+                        (type, format) -> topicConfig == null
+                                        || type instanceof BuiltInDslStoreSuppliers.InMemoryDslStoreSuppliers
+                                ? Stores.inMemoryKeyValueStore(name)
+                                : Stores.persistentKeyValueStore(name),
+                        DslStoreFormat.PLAIN,
+                        true);
     }
 
     /** The name that the user gave, by which the store can be queried. */

@@ -3,6 +3,8 @@ package dev.millrace.streams.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Released;
+import dev.millrace.streams.internal.core.Releaser;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.kafka.common.TopicPartition;
@@ -103,12 +105,12 @@ public record Held(
         return weight;
     }
 
-    /** Makes it the record in hand while the action runs. */
-    public void resume(InFlight record, Runnable action) {
+    /** Makes it the record in hand while the action hands it on. */
+    public void release(String store, byte[] key, Releaser releaser, InFlight record, Runnable handOn) {
         InFlight interrupted = record.copy();
         record.set(topic.isEmpty() ? null : new TopicPartition(topic, partition), offset, timestamp, headers);
         try {
-            action.run();
+            releaser.release(new Released(store, key, value, timestamp, headers), handOn);
         } finally {
             record.set(interrupted);
         }

@@ -52,6 +52,10 @@ public final class Unmatched {
                 .array();
     }
 
+    public static int count(byte[] list) {
+        return ByteBuffer.wrap(list).getInt(1);
+    }
+
     public static List<byte[]> values(byte[] list) {
         ByteBuffer in = ByteBuffer.wrap(list).position(LIST_PREFIX);
         List<byte[]> values = new ArrayList<>(1);

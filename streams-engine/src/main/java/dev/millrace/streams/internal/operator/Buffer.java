@@ -2,16 +2,16 @@ package dev.millrace.streams.internal.operator;
 
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.state.Table;
+import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.state.KeyValueIterator;
 import dev.millrace.streams.state.KeyValueStore;
-import java.util.Arrays;
-import java.util.PriorityQueue;
+import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The store of an operator that holds records back. Its keys and values are the operator's own bytes. The operator keeps
- * the order in which they are due on the heap, so that the store is never scanned as a queue.
+ * the order in which they are due in an agenda, so that the store is never scanned as a queue.
  */
 final class Buffer {
     private final Table<byte[], byte[]> table;
@@ -20,9 +20,19 @@ final class Buffer {
         this.table = new Table<>(context.getStateStore(store));
     }
 
-    /** A queue of keys that start with a time, so that their bytes' order is that of time. */
-    static PriorityQueue<byte[]> agenda() {
-        return new PriorityQueue<>(Arrays::compareUnsigned);
+    /** An empty agenda, for keys that start with a time, so that their bytes' order is that of time. */
+    Agenda agenda() {
+        return table.agenda();
+    }
+
+    /** Takes the first key off an agenda if its time is no later than this, and gives it; or else null. */
+    static byte @Nullable [] takeDue(Agenda agenda, int timeAt, long latest) {
+        byte[] first = agenda.first();
+        if (first == null || ByteBuffer.wrap(first).getLong(timeAt) > latest) {
+            return null;
+        }
+        agenda.remove(first);
+        return first;
     }
 
     /** Shows what a restore has left in the store. */

@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.Mark;
-import dev.millrace.streams.internal.core.SessionWindow;
+import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.state.TimedTable;
 import dev.millrace.streams.kstream.Windowed;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +20,11 @@ final class Closing<K, A> {
     private final long waitMs;
     private final long sizeMs;
 
-    /** Sessions that end together, which come by key but are emitted by start. */
-    private final List<Result<K, A>> tied = new ArrayList<>();
-
     private final @Nullable Finals<K, A> finals;
 
     /** The mark has the name and meaning that Kafka Streams gives it: the close time at the last emission. */
-    private record Finals<K, A>(TimedTable<K, A> table, Mark closeTime, Step<Windowed<K>, Change<A>> next) {}
-
-    private record Result<K, A>(Windowed<K> key, A value, long timestamp) {}
+    private record Finals<K, A>(
+            TimedTable<K, A> table, Mark closeTime, Step<Windowed<K>, Change<A>> next, Releaser releaser) {}
 
     /**
      * Opens the clock.
@@ -50,7 +43,7 @@ final class Closing<K, A> {
         this.sizeMs = sizeMs;
 
         this.finals = options.emitsOnClose
-                ? new Finals<>(table, context.mark(requireNonNull(options.store)), context.downstream())
+                ? new Finals<>(table, context.mark(requireNonNull(options.store)), context.downstream(), context)
                 : null;
         if (finals != null && finals.closeTime.value >= 0) {
             // After a takeover from Kafka Streams this is all that is known of the time.
@@ -72,29 +65,13 @@ final class Closing<K, A> {
         if (finals != null && closeTime > finals.closeTime.value && closeTime >= sizeMs) {
             long last = finals.closeTime.value;
             finals.closeTime.value = closeTime;
+            Step<Windowed<K>, Change<A>> next = finals.next;
             finals.table.close(
-                    Math.max(-1, last - sizeMs), closeTime - sizeMs, headers, (key, value, timestamp, same) -> {
-                        if (!tied.isEmpty()
-                                && tied.get(0).key.window().end()
-                                        != key.window().end()) {
-                            flush(finals.next, headers);
-                        }
-                        tied.add(new Result<>(key, value, timestamp));
-                        if (!(key.window() instanceof SessionWindow)) {
-                            flush(finals.next, headers);
-                        }
-                    });
-            flush(finals.next, headers);
-        }
-    }
-
-    private void flush(Step<Windowed<K>, Change<A>> next, Headers headers) {
-        tied.sort(Comparator.comparingLong(result -> result.key.window().start()));
-        try {
-            tied.forEach(
-                    result -> next.accept(result.key, new Change<>(result.value, null), result.timestamp, headers));
-        } finally {
-            tied.clear();
+                    Math.max(-1, last - sizeMs),
+                    closeTime - sizeMs,
+                    headers,
+                    (key, value, timestamp, same) -> next.accept(key, new Change<>(value, null), timestamp, same),
+                    finals.releaser);
         }
     }
 }

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.format.Held;
+import dev.millrace.streams.internal.tier.Agenda;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.PriorityQueue;
 import org.apache.kafka.common.header.Headers;
 
 /** Holds a stream's records back for a grace period, and then hands them to a join in the order of their time. */
@@ -24,19 +25,22 @@ public record Grace<K, V, R>(
     }
 
     private final class Waiting implements Step<K, V> {
+        private final Releaser releaser;
         private final InFlight record;
         private final Step<K, V> next;
         private final Buffer buffer;
         private final Encoding<K> keyEncoding;
         private final Encoding<V> valueEncoding;
         private final Mark time;
-        private final PriorityQueue<byte[]> agenda = Buffer.agenda();
+        private final Agenda agenda;
         private final Mark sequence;
 
         Waiting(OperatorContext<K, R> context) {
+            this.releaser = context;
             this.record = context.inFlight();
             this.next = join.wire(context);
             this.buffer = new Buffer(context, store);
+            this.agenda = buffer.agenda();
             this.keyEncoding = keys.open(context.config());
             this.valueEncoding = values.open(context.config());
             this.time = Marks.time(context);
@@ -65,18 +69,25 @@ public record Grace<K, V, R>(
             Held held = Held.of(record, timestamp, headers, null, null, valueEncoding.write(value, headers), 0);
             buffer.row(entry).set(held.bytes(), timestamp, timestamp, InFlight.NO_HEADERS);
             agenda.add(entry);
-            while (!agenda.isEmpty() && ByteBuffer.wrap(agenda.element()).getLong(1) <= time.value - graceMs) {
-                release(agenda.remove());
+            for (byte[] due; (due = Buffer.takeDue(agenda, 1, time.value - graceMs)) != null; ) {
+                release(due);
             }
         }
 
         private void release(byte[] entry) {
             Held held = Held.read(requireNonNull(buffer.take(entry, time.value)));
-            K key = keyEncoding.read(Arrays.copyOfRange(entry, PREFIX, entry.length - Integer.BYTES), held.headers());
-            held.resume(
+            byte[] key = Arrays.copyOfRange(entry, PREFIX, entry.length - Integer.BYTES);
+            Headers headers = held.headers();
+            held.release(
+                    store,
+                    key,
+                    releaser,
                     record,
                     () -> next.accept(
-                            key, valueEncoding.read(held.value(), held.headers()), held.timestamp(), held.headers()));
+                            keyEncoding.read(key, headers),
+                            valueEncoding.read(held.value(), headers),
+                            held.timestamp(),
+                            headers));
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.processor.api.ProcessingContext;
 import java.util.Map;
@@ -11,7 +12,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a task offers to one of its nodes. */
-public interface OperatorContext<K extends @Nullable Object, V extends @Nullable Object> extends ProcessingContext {
+public interface OperatorContext<K extends @Nullable Object, V extends @Nullable Object>
+        extends ProcessingContext, Releaser {
     String nodeName();
 
     /** One step that calls every child in order. Ask once, while wiring. */

@@ -4,23 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.Released;
+import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.format.Unmatched;
 import dev.millrace.streams.internal.state.Table;
+import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.kstream.JoinWindows;
 import dev.millrace.streams.kstream.ValueJoinerWithKey;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
-import java.util.NavigableSet;
-import java.util.Objects;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a left or outer join that may yet find a partner, and the clock that both sides share. */
 final class Partnerless<K, L, R> {
+    private final String store;
+
     private final Buffer buffer;
     private final Mark time;
     private final Encoding<K> keys;
@@ -28,14 +27,18 @@ final class Partnerless<K, L, R> {
     private final Encoding<R> rightValues;
     private final JoinWindows windows;
 
-    private final NavigableSet<byte[]> lefts = new TreeSet<>(Arrays::compareUnsigned);
-    private final NavigableSet<byte[]> rights = new TreeSet<>(Arrays::compareUnsigned);
+    private final Agenda lefts;
+    private final Agenda rights;
 
     /** The timestamp whose window must close before the next release, or -1. */
     private final Mark awaited;
 
     Partnerless(OperatorContext<?, ?> context, StreamJoin.Waiting<K, L, R> where, JoinWindows windows) {
-        this.buffer = new Buffer(context, where.store());
+        this.store = where.store();
+
+        this.buffer = new Buffer(context, store);
+        this.lefts = buffer.agenda();
+        this.rights = buffer.agenda();
         this.time = Marks.of(context, where.store(), "time");
         this.keys = where.keys().open(context.config());
         this.leftValues = where.leftValues().open(context.config());
@@ -79,47 +82,60 @@ final class Partnerless<K, L, R> {
 
     /** Joins the records whose windows have closed with null, oldest first. */
     <V> void release(
-            ValueJoinerWithKey<? super K, ? super L, ? super R, ? extends V> joiner, Step<K, V> next, Headers headers) {
+            ValueJoinerWithKey<? super K, ? super L, ? super R, ? extends V> joiner,
+            Step<K, V> next,
+            Releaser releaser,
+            Headers headers) {
         long released = -1;
         for (byte[] entry = nextDue(); entry != null; entry = nextDue()) {
-            released = Unmatched.timestampOf(entry);
-            byte[] list = requireNonNull(buffer.take(entry, time.value));
-            K key = keys.read(Unmatched.userKeyOf(entry), headers);
-            for (byte[] value : Unmatched.values(list)) {
-                boolean isLeft = Unmatched.isLeft(entry);
-                V result = joiner.apply(
-                        key,
-                        leftValues.read(isLeft ? value : null, headers),
-                        rightValues.read(isLeft ? null : value, headers));
-                next.accept(key, result, released, headers);
+            long timestamp = Unmatched.timestampOf(entry);
+            boolean isLeft = Unmatched.isLeft(entry);
+            byte[] keyBytes = Unmatched.userKeyOf(entry);
+            (isLeft ? lefts : rights).remove(entry);
+            for (byte[] value : Unmatched.values(requireNonNull(buffer.take(entry, time.value)))) {
+                releaser.release(new Released(store, keyBytes, value, timestamp, InFlight.NO_HEADERS), () -> {
+                    K key = keys.read(keyBytes, headers);
+                    V result = joiner.apply(
+                            key,
+                            leftValues.read(isLeft ? value : null, headers),
+                            rightValues.read(isLeft ? null : value, headers));
+                    next.accept(key, result, timestamp, headers);
+                });
             }
+            released = timestamp;
         }
-        awaited.value = lefts.isEmpty() && rights.isEmpty() ? released : nextAwaited();
+        awaited.value = Math.max(released, nextAwaited());
     }
 
     private byte @Nullable [] nextDue() {
-        boolean left = !lefts.isEmpty() && isClosed(Unmatched.timestampOf(lefts.first()), windows.afterMs);
-        boolean right = !rights.isEmpty() && isClosed(Unmatched.timestampOf(rights.first()), windows.beforeMs);
-        if (left && (!right || Arrays.compareUnsigned(lefts.first(), rights.first()) < 0)) {
-            return lefts.pollFirst();
-        }
-        return right ? rights.pollFirst() : null;
+        return lower(due(lefts.first(), windows.afterMs), due(rights.first(), windows.beforeMs));
+    }
+
+    private byte @Nullable [] due(byte @Nullable [] entry, long reachMs) {
+        return entry != null && isClosed(Unmatched.timestampOf(entry), reachMs) ? entry : null;
     }
 
     /**
-     * Releases come when they do in Kafka Streams, so that the output has the same order. It waits for the record after
-     * the oldest of both sides, or for the newest if only one side has any.
+     * Releases come when they do in Kafka Streams, so that the output has the same order. If both sides have records, it
+     * waits for the one that follows the oldest of each; otherwise for the newest; but never for one that is older than
+     * the last that it released.
      */
     private long nextAwaited() {
-        if (lefts.isEmpty() || rights.isEmpty()) {
-            return Unmatched.timestampOf((lefts.isEmpty() ? rights : lefts).last());
+        byte[] left = lefts.first();
+        byte[] right = rights.first();
+        if (left == null || right == null) {
+            byte[] newest = (left == null ? rights : lefts).last();
+            return newest == null ? -1 : Unmatched.timestampOf(newest);
         }
-        byte[] both = Collections.max(List.of(lefts.first(), rights.first()), Arrays::compareUnsigned);
-        return Stream.of(lefts.higher(both), rights.higher(both))
-                .filter(Objects::nonNull)
-                .mapToLong(Unmatched::timestampOf)
-                .min()
-                .orElse(Unmatched.timestampOf(both));
+        byte[] both = Arrays.compareUnsigned(left, right) < 0 ? right : left;
+        byte[] following = Unmatched.count(requireNonNull(buffer.row(both).value())) > 1
+                ? both
+                : lower(lefts.after(both), rights.after(both));
+        return Unmatched.timestampOf(following == null ? both : following);
+    }
+
+    private static byte @Nullable [] lower(byte @Nullable [] one, byte @Nullable [] other) {
+        return one == null || (other != null && Arrays.compareUnsigned(other, one) < 0) ? other : one;
     }
 
     private boolean isClosed(long timestamp, long reachMs) {

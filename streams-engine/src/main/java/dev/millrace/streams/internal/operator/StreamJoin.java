@@ -106,7 +106,7 @@ public record StreamJoin<K, L, R, V>(
                 return;
             }
             if (partnerless != null && timestamp == time && partnerless.hasWaited(afterMs)) {
-                partnerless.release(joiner, next, headers);
+                partnerless.release(joiner, next, context, headers);
             }
             long last = afterMs > 0 ? Durations.sum(timestamp, afterMs) : Math.max(0, timestamp + afterMs);
             List<Found<O>> partners = others.fetch(others.serialize(key), Math.max(0, timestamp - beforeMs), last);

@@ -2,7 +2,7 @@ package dev.millrace.streams.internal.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
@@ -10,11 +10,11 @@ import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.core.Suppression.Limits;
 import dev.millrace.streams.internal.format.Held;
 import dev.millrace.streams.internal.state.Table;
+import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.state.ValueAndTimestamp;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.PriorityQueue;
 import java.util.Set;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -67,14 +67,16 @@ public record Suppress<K, V>(
         private final Mark time;
 
         /** For each key, the time from which it waits, and then its bytes. */
-        private final PriorityQueue<byte[]> agenda = Buffer.agenda();
+        private final Agenda agenda;
 
+        private long size;
         private long weight;
 
         Holding(OperatorContext<K, Change<V>> context) {
             this.context = context;
             this.next = context.downstream();
             this.buffer = new Buffer(context, store);
+            this.agenda = buffer.agenda();
             this.keyEncoding = keys.open(context.config());
             this.valueEncoding = values.open(context.config());
             this.time = Marks.time(context);
@@ -85,16 +87,17 @@ public record Suppress<K, V>(
         public void accept(K key, Change<V> change, long timestamp, Headers headers) {
             time.value = Math.max(time.value, timestamp);
             hold(key, change, timestamp, headers);
-            while (!agenda.isEmpty() && ByteBuffer.wrap(agenda.element()).getLong() <= time.value - waitMs) {
-                emitOldest();
+            for (byte[] due; (due = Buffer.takeDue(agenda, 0, time.value - waitMs)) != null; ) {
+                emit(due);
             }
-            while (!agenda.isEmpty() && (agenda.size() > limits.maxRecords() || weight > limits.maxBytes())) {
+            while (size > 0 && (size > limits.maxRecords() || weight > limits.maxBytes())) {
                 if (!limits.emitsEarly()) {
-                    throw new StreamsException(
+                    // No record is to blame, so no policy may skip one.
+                    throw new ProcessorStateException(
                             "Its buffer has %d keys and %d bytes, but may have only %d and %d. Raise the limits, or let it emit early."
-                                    .formatted(agenda.size(), weight, limits.maxRecords(), limits.maxBytes()));
+                                    .formatted(size, weight, limits.maxRecords(), limits.maxBytes()));
                 }
-                emitOldest();
+                emit(requireNonNull(Buffer.takeDue(agenda, 0, Long.MAX_VALUE)));
             }
         }
 
@@ -128,18 +131,22 @@ public record Suppress<K, V>(
                     .putLong(held.since())
                     .put(key)
                     .array());
+            size++;
             weight += key.length + held.weight();
         }
 
         /** The old value is the one that was last emitted, so that an aggregation below takes out what it put in. */
-        private void emitOldest() {
-            byte[] entry = agenda.remove();
+        private void emit(byte[] entry) {
             byte[] key = Arrays.copyOfRange(entry, Long.BYTES, entry.length);
             Held held = Held.read(requireNonNull(buffer.take(key, time.value)));
+            size--;
             weight -= key.length + held.weight();
             if (held.value() != null || !untilWindowCloses) {
                 Headers headers = held.headers();
-                held.resume(
+                held.release(
+                        store,
+                        key,
+                        context,
                         context.inFlight(),
                         () -> next.accept(
                                 keyEncoding.read(key, headers),

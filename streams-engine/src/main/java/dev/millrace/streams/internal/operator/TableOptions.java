@@ -14,6 +14,9 @@ public final class TableOptions {
 
     public boolean sendsOldValues;
 
+    /** Whether a view of a versioned table counts as plain, so that every update of it is the newest. */
+    public boolean forgetsVersions;
+
     /** Whether a windowed table emits only its closed windows. */
     public boolean emitsOnClose;
 
@@ -27,6 +30,11 @@ public final class TableOptions {
             table.emitTo(context.downstream(), sendsOldValues);
         }
         return table;
+    }
+
+    /** Whether a view's update that follows from this change is out of order. */
+    boolean outOfOrder(Change<?> above) {
+        return above.outOfOrder() && !forgetsVersions;
     }
 
     StateStore storeIn(OperatorContext<?, ?> context) {

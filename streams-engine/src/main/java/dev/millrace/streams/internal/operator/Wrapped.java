@@ -6,6 +6,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.processor.api.Processor;
 import dev.millrace.streams.processor.api.ProcessorContext;
@@ -128,6 +129,11 @@ final class Wrapped<K, V, KOut, VOut> implements Processor<K, V, KOut, VOut> {
         @Override
         public void dropped(DropReason reason) {
             node.dropped(reason);
+        }
+
+        @Override
+        public void release(Released what, Runnable handOn) {
+            node.release(what, handOn);
         }
     }
 }

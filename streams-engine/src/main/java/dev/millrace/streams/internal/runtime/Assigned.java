@@ -4,6 +4,7 @@ import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.Start;
+import dev.millrace.streams.internal.task.Tally;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.TaskId;
 import java.util.List;
@@ -18,6 +19,8 @@ final class Assigned {
     final TaskId id;
     final Subtopology subtopology;
     final Set<TopicPartition> partitions;
+    final Tally tally;
+
     /** Null if a failure stops the thread. */
     final @Nullable Hold hold;
 
@@ -29,6 +32,7 @@ final class Assigned {
     Assigned(TaskId id, Subtopology subtopology, Set<TopicPartition> partitions, @Nullable Hold hold) {
         this.hold = hold;
         this.id = id;
+        this.tally = new Tally(id);
         this.subtopology = subtopology;
         this.partitions = partitions;
     }

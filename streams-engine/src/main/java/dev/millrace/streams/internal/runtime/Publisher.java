@@ -281,7 +281,7 @@ final class Publisher implements Output {
             throwFailure();
 
             if (courier != null && refusal == null) {
-                sendLater(courier, partition, key, value, timestamp, headers);
+                sendLater(courier, copied(partition, key, value, timestamp, headers));
                 return;
             }
             ProducerRecord<byte[], byte[]> record =
@@ -295,19 +295,25 @@ final class Publisher implements Output {
             }
         }
 
-        /** Copies the arrays, which a serializer or a processor may go on to reuse. */
-        private void sendLater(
-                Courier through,
+        @Override
+        public void sendOwn(
                 @Nullable Integer partition,
                 byte @Nullable [] key,
                 byte @Nullable [] value,
                 long timestamp,
-                Headers headers) {
-            ProducerRecord<byte[], byte[]> record =
-                    new ProducerRecord<>(topic, partition, timestamp, copyOf(key), copyOf(value));
-            long bytes = sizeOf(key) + sizeOf(value);
-            for (Header header : headers) {
-                record.headers().add(header.key(), copyOf(header.value()));
+                Headers headers,
+                @Nullable Refusal refusal) {
+            if (courier == null || refusal != null) {
+                send(partition, key, value, timestamp, headers, refusal);
+            } else {
+                throwFailure();
+                sendLater(courier, new ProducerRecord<>(topic, partition, timestamp, key, value, headers));
+            }
+        }
+
+        private void sendLater(Courier through, ProducerRecord<byte[], byte[]> record) {
+            long bytes = sizeOf(record.key()) + sizeOf(record.value());
+            for (Header header : record.headers()) {
                 bytes += header.key().length() + sizeOf(header.value());
             }
             try {
@@ -316,6 +322,21 @@ final class Publisher implements Output {
             } catch (RuntimeException e) {
                 throw fail(topic, e);
             }
+        }
+
+        /** Copies the arrays, which a serializer or a processor may go on to reuse. */
+        private ProducerRecord<byte[], byte[]> copied(
+                @Nullable Integer partition,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                long timestamp,
+                Headers headers) {
+            ProducerRecord<byte[], byte[]> record =
+                    new ProducerRecord<>(topic, partition, timestamp, copyOf(key), copyOf(value));
+            for (Header header : headers) {
+                record.headers().add(header.key(), copyOf(header.value()));
+            }
+            return record;
         }
 
         private static byte @Nullable [] copyOf(byte @Nullable [] bytes) {

@@ -48,9 +48,10 @@ final class TaskMeters implements AutoCloseable {
         } else if (assigned.phase instanceof Assigned.Running running) {
             Task task = running.task();
             remaining = 0;
-            processed.accept(task.processed());
-            dropped.accept(
-                    task.dropped().values().stream().mapToLong(Long::longValue).sum());
+            processed.accept(assigned.tally.processed());
+            dropped.accept(assigned.tally.dropped().values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum());
             for (StoreFigures figures : task.state().figures()) {
                 StoreMeters store = stores.computeIfAbsent(
                         figures.name(),

@@ -76,11 +76,11 @@ record TaskSnapshot(
                 Map.copyOf(end),
                 Map.copyOf(restored),
                 task == null ? Optional.empty() : task.idleSince(),
-                task == null ? 0 : task.processed(),
+                assigned.tally.processed(),
                 task == null ? -1 : task.streamTime(),
                 task == null ? -1 : task.latencyMs(),
                 task == null ? () -> null : task::stepInHand,
-                task == null ? Map.of() : task.dropped(),
+                assigned.tally.dropped(),
                 restore,
                 failure);
     }

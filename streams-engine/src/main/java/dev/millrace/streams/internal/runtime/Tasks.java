@@ -249,6 +249,7 @@ final class Tasks {
     private void start(Assigned assignedTask, Assigned.Restoring restoring) {
         Task task = restoring.task();
         task.setTime(shared.time().milliseconds());
+        task.keep(assignedTask.tally);
         if (assignedTask.hold != null) {
             task.keep(assignedTask.hold);
         }

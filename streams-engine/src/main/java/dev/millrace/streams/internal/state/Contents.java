@@ -7,6 +7,7 @@ import dev.millrace.streams.DslStoreFormat;
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.internal.tier.Cell;
 import dev.millrace.streams.internal.tier.Shelf;
 import dev.millrace.streams.internal.tier.Stored;
@@ -15,7 +16,6 @@ import dev.millrace.streams.internal.tier.Update;
 import dev.millrace.streams.internal.tier.Usage;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.state.StoreSupplier;
-import java.util.NavigableSet;
 import java.util.function.Consumer;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ final class Contents {
 
     /** The keys of the windows that still have to give a final result, by time. Null unless an operator asks for those. */
     @Nullable
-    NavigableSet<byte[]> unfinished;
+    Agenda unfinished;
 
     /**
      * Opens a store.
@@ -126,9 +126,9 @@ final class Contents {
         }
         boolean fresh = tier.write(cell, value, timestamp, host.inFlight(), headers);
         if (unfinished != null && value == null) {
-            unfinished.remove(cell.keyBytes());
+            unfinished.remove(timeline().timeFirst(cell.keyBytes()));
         } else if (unfinished != null && (fresh || supplied != null)) {
-            unfinished.add(cell.keyBytes());
+            unfinished.add(timeline().timeFirst(cell.keyBytes()));
         }
         if (recency != null) {
             recency.written(cell.keyBytes(), value != null);
@@ -145,8 +145,22 @@ final class Contents {
         writes++;
         InFlight record = host.inFlight();
         progress.reach(record.partition, record.offset);
+        if (listener != null && host.emitsAtOnce()) {
+            emitInBetween();
+        }
         if (usage.isOverLimit()) {
             overBudget.accept(this);
+        }
+    }
+
+    /** Emits while a record is in hand, and leaves it there. */
+    void emitInBetween() {
+        InFlight record = host.inFlight();
+        InFlight interrupted = record.copy();
+        try {
+            emit();
+        } finally {
+            record.set(interrupted);
         }
     }
 

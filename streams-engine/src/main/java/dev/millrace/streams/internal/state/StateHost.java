@@ -29,6 +29,11 @@ public interface StateHost {
 
     void dropped(DropReason reason);
 
+    /** Whether cached tables emit each write at once, so that a failure below them is met by whatever caused it. */
+    default boolean emitsAtOnce() {
+        return false;
+    }
+
     /** A number that is committed with the task's input offsets, and is as it was last committed when the task starts. */
     Mark mark(String name);
 

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.state;
 
 import dev.millrace.streams.internal.core.Change;
 import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.internal.tier.Cell;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.processor.StateStore;
@@ -34,6 +35,11 @@ public final class Table<K, V> {
         } else {
             atOnce = (Step<Object, Change<Object>>) downstream;
         }
+    }
+
+    /** An empty agenda, which is within the heap budget as far as the store is. */
+    public Agenda agenda() {
+        return contents.tier.agenda();
     }
 
     public byte[] serialize(K key) {

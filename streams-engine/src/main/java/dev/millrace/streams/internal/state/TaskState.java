@@ -3,7 +3,6 @@ package dev.millrace.streams.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
-import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.tier.Disk;
 import dev.millrace.streams.internal.tier.Shelf;
 import dev.millrace.streams.internal.tier.Usage;
@@ -84,16 +83,17 @@ public final class TaskState {
         return false;
     }
 
-    /** Grows with each write to a built-in store. */
-    public long writes() {
-        long writes = 0;
+    /** Grows with each write to a built-in store, and with each move of its clock. */
+    public long changes() {
+        long changes = 0;
         for (int i = 0; i < ledgers.size(); i++) {
-            writes += ledgers.get(i).contents.writes;
+            Contents contents = ledgers.get(i).contents;
+            changes += contents.writes + (contents.timeline == null ? 0 : contents.timeline.time());
         }
-        return writes;
+        return changes;
     }
 
-    /** Whether some store is the user's own, whose writes {@link #writes} may not see. */
+    /** Whether some store is the user's own, whose writes {@link #changes} may not see. */
     public boolean hasUsersStores() {
         return !guests.isEmpty();
     }
@@ -275,13 +275,7 @@ public final class TaskState {
      * store that was just written emits: another's updates could enter a processor that is in the middle of a record.
      */
     void spill(Contents written) {
-        InFlight record = host.inFlight();
-        InFlight interrupted = record.copy();
-        try {
-            written.emit();
-        } finally {
-            record.set(interrupted);
-        }
+        written.emitInBetween();
         host.awaitSends();
         List<Ledger> free = ledgers.stream()
                 .filter(ledger -> !ledger.isOnlyCopy() && !ledger.contents.owesUpdates())

@@ -1,18 +1,19 @@
 package dev.millrace.streams.internal.state;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Nulls;
+import dev.millrace.streams.internal.core.Released;
+import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.internal.tier.Cell;
 import dev.millrace.streams.internal.tier.Cursor;
 import dev.millrace.streams.internal.tier.Stored;
 import dev.millrace.streams.kstream.Windowed;
 import dev.millrace.streams.processor.StateStore;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -32,20 +33,32 @@ public abstract class TimedTable<K, V> {
     }
 
     /**
-     * Hands over final results: the windows whose start, or sessions whose end, lies in {@code (after, upTo]}, by that time
-     * and then by key bytes. It costs next to nothing when there are none, so call it after every record: what is past
-     * the retention can be found only until the next commit. {@code after} must be no lower than the last {@code upTo}.
+     * Hands over final results: the windows whose start, or sessions whose end, lies in {@code (after, upTo]}, by that
+     * time, then by start and then by key bytes. It costs next to nothing when there are none, so call it after every
+     * record: what is past the retention can be found only until the next commit. {@code after} must be no lower than the
+     * last {@code upTo}.
      */
     @SuppressWarnings("unchecked")
-    public final void close(long after, long upTo, Headers headers, Step<Windowed<K>, V> downstream) {
-        NavigableSet<byte[]> unfinished = unfinished(after);
-        while (!unfinished.isEmpty() && timeline.timeOf(unfinished.first()) <= upTo) {
-            Cell cell = timeline.cellOf(requireNonNull(unfinished.pollFirst()));
-            Stored row = timeline.timeOf(cell.keyBytes()) > after ? read(cell) : null;
+    public final void close(
+            long after, long upTo, Headers headers, Step<Windowed<K>, V> downstream, Releaser releaser) {
+        Agenda unfinished = unfinished(after);
+        for (byte[] next; (next = unfinished.first()) != null && Timeline.timeOfTurned(next) <= upTo; ) {
+            unfinished.remove(next);
+            Stored row = Timeline.timeOfTurned(next) > after ? read(timeline.cellOfTurned(next)) : null;
             if (row != null) {
-                Found<V> result = found(row);
-                downstream.accept(
-                        (Windowed<K>) contents.key(row), result.value(), Math.max(0, result.timestamp()), headers);
+                long timestamp = Math.max(0, timestampOf(row));
+                releaser.release(
+                        new Released(
+                                contents.spec.name(),
+                                onTopic(row.key()),
+                                contents.coding.payload(row.value()),
+                                timestamp,
+                                InFlight.NO_HEADERS),
+                        () -> downstream.accept(
+                                (Windowed<K>) contents.key(row),
+                                Nulls.allow((V) contents.coding.value(row.value())),
+                                timestamp,
+                                headers));
             }
         }
     }
@@ -75,22 +88,30 @@ public abstract class TimedTable<K, V> {
 
     @SuppressWarnings("unchecked")
     private Found<V> found(Stored row) {
-        long end = timeline.endOf(row.key());
         return new Found<>(
                 timeline.startOf(row.key()),
-                end,
+                timeline.endOf(row.key()),
                 Nulls.allow((V) contents.coding.value(row.value())),
-                timeline.hasEnds() ? end : contents.timestampShown(row.timestamp()));
+                timestampOf(row));
     }
 
-    private NavigableSet<byte[]> unfinished(long after) {
-        NavigableSet<byte[]> keys = contents.unfinished;
+    private long timestampOf(Stored row) {
+        return timeline.hasEnds() ? timeline.endOf(row.key()) : contents.timestampShown(row.timestamp());
+    }
+
+    /** A window's key as the windowed serdes write it, which is without a sequence number. */
+    private byte[] onTopic(byte[] key) {
+        return timeline.hasEnds() ? key : Arrays.copyOf(key, key.length - Integer.BYTES);
+    }
+
+    private Agenda unfinished(long after) {
+        Agenda keys = contents.unfinished;
         if (keys == null) {
-            keys = new TreeSet<>(timeline::compareByTime);
+            keys = contents.tier.agenda();
             try (Cursor rows =
                     contents.entries.ofKeys(null, null, Span.between(Math.max(0, after), Long.MAX_VALUE), false)) {
                 while (rows.hasNext()) {
-                    keys.add(rows.next().key());
+                    keys.add(timeline.timeFirst(rows.next().key()));
                 }
             }
             contents.unfinished = keys;

@@ -131,6 +131,25 @@ final class Timeline {
         return order != 0 ? order : Long.compare(tiebreakOf(a), tiebreakOf(b));
     }
 
+    /** The key in a form whose bytes sort by time, then by the tiebreak, then by the user's key. */
+    byte[] timeFirst(byte[] key) {
+        byte[] turned = new byte[2 * Long.BYTES + key.length - suffix];
+        LONG.set(turned, 0, timeOf(key));
+        LONG.set(turned, Long.BYTES, tiebreakOf(key));
+        System.arraycopy(key, 0, turned, 2 * Long.BYTES, key.length - suffix);
+        return turned;
+    }
+
+    static long timeOfTurned(byte[] turned) {
+        return (long) LONG.get(turned, 0);
+    }
+
+    /** The reverse of {@link #timeFirst}. */
+    Cell cellOfTurned(byte[] turned) {
+        return cellOf(Arrays.copyOfRange(turned, 2 * Long.BYTES, turned.length), timeOfTurned(turned), (long)
+                LONG.get(turned, Long.BYTES));
+    }
+
     long time() {
         return time;
     }
@@ -165,9 +184,12 @@ final class Timeline {
         return now < 0 ? 0 : Math.max(0, now - retentionMs + 1);
     }
 
-    /** The oldest time that is kept. It is one before what is shown, since a session that ends then can still grow. */
+    /**
+     * The oldest time that is kept. It lies before what is shown: by one, since a session that ends then can still grow,
+     * or by two, since a window that starts then can hold the record after which an open sliding window begins.
+     */
     long oldestKept() {
-        return time < 0 ? 0 : Math.max(0, time - retentionMs);
+        return time < 0 ? 0 : Math.max(0, time - retentionMs - (hasEnds() || duplicates ? 0 : 1));
     }
 
     /** Moves the clock up to an entry that is about to be written, and says whether reads would show that entry. */

@@ -8,10 +8,11 @@ import dev.millrace.streams.errors.DefaultProductionExceptionHandler;
 import dev.millrace.streams.errors.DeserializationExceptionHandler;
 import dev.millrace.streams.errors.LogAndFailProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
-import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.Nulls;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.api.Record;
 import java.util.List;
@@ -75,13 +76,25 @@ final class Handlers {
                 DropReason.UNREADABLE);
     }
 
-    /** A failure of the disk or of the producer is no fault of the record, so no handler may skip it. */
     boolean skipsFailed(Node node, @Nullable Record<?, ?> record, Exception failure) {
-        if (failure instanceof ProcessorStateException || task.output().hasFailed()) {
+        return skipsFailed(node, contextOf(node), record, failure);
+    }
+
+    /** For a node that has failed over something that it held back. The handler is shown that, as bytes. */
+    boolean skipsReleased(Node node, Released what, Exception failure) {
+        return skipsFailed(
+                node,
+                RecordView.of(what, node.name(), task.taskId()),
+                new Record<>(what.key(), Nulls.allow(what.value()), what.timestamp(), what.headers()),
+                failure);
+    }
+
+    private boolean skipsFailed(Node node, RecordView context, @Nullable Record<?, ?> record, Exception failure) {
+        if (!task.mayBeTheRecords(failure)) {
             return false;
         }
         ProcessingExceptionHandler.Response response =
-                ask(node, processing, failure, () -> processing.handleError(contextOf(node), record, failure));
+                ask(node, processing, failure, () -> processing.handleError(context, record, failure));
         return follow(
                 response.deadLetterQueueRecords(),
                 response.result() == ProcessingExceptionHandler.Result.RESUME,
@@ -104,6 +117,22 @@ final class Handlers {
     void deadLetter(String node, Exception failure) {
         send(letters.handleError(RecordView.asRead(task.inFlight(), node, task.taskId()), null, failure)
                 .deadLetterQueueRecords());
+    }
+
+    /** Sends what was held back to the error policy's topic, along with the output of the record that released it. */
+    void deadLetter(Released what, String node, Exception failure) {
+        for (ProducerRecord<byte[], byte[]> letter : letters.handleError(
+                        RecordView.of(what, node, task.taskId()), null, failure)
+                .deadLetterQueueRecords()) {
+            task.outbox.send(
+                    task.output().topic(letter.topic()),
+                    null,
+                    letter.key(),
+                    letter.value(),
+                    what.timestamp(),
+                    letter.headers(),
+                    null);
+        }
     }
 
     /** One record can be dropped several times, as for each of its windows, and makes one dead letter. */

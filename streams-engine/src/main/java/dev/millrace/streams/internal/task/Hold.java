@@ -1,8 +1,10 @@
 package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,12 @@ public final class Hold {
     /** Below these offsets tables emit after each record, to find the one whose update fails. */
     private Map<TopicPartition, Long> searchUntil = Map.of();
 
+    /** The failures over things that were held back, which a replay is to give up when it comes to them. */
+    private final List<StepFailure> condemned = new ArrayList<>();
+
+    /** Those that it has given up since the last commit. */
+    private final List<StepFailure> givenUp = new ArrayList<>();
+
     /** An operator's wish about the failure that the status showed. */
     public record Request(TaskStatus.Failure about, boolean skip) {}
 
@@ -50,9 +58,9 @@ public final class Hold {
     }
 
     public void grant(Request request) {
-        if (request.about().equals(status())) {
-            skips = request.skip() && partition != null;
+        if (failure != null && request.about().equals(status())) {
             dueMs = 0;
+            decide(failure, request.skip());
         }
     }
 
@@ -76,7 +84,24 @@ public final class Hold {
     /** The failure, if its record is to be skipped. */
     @Nullable
     StepFailure toSkip() {
-        return skips ? failure : null;
+        return skips && failure != null && failure.released() == null ? failure : null;
+    }
+
+    /** The failure for which this is to be given up, or null. Each answers once until the task opens again. */
+    @Nullable
+    StepFailure takeVerdictOn(Released what) {
+        for (int i = 0; i < condemned.size(); i++) {
+            if (what.isSameAs(condemned.get(i).released())) {
+                givenUp.add(condemned.get(i));
+                return condemned.remove(i);
+            }
+        }
+        return null;
+    }
+
+    void reopened() {
+        condemned.addAll(givenUp);
+        givenUp.clear();
     }
 
     boolean isAt(InputQueue queue) {
@@ -88,13 +113,19 @@ public final class Hold {
     }
 
     void blame(StepFailure cause, TaskId task, long nowMs) {
-        boolean again = failure != null && Objects.equals(partition, cause.partition()) && offset == cause.offset();
+        boolean again = failure != null
+                && Objects.equals(partition, cause.partition())
+                && offset == cause.offset()
+                && (cause.released() == null
+                        ? failure.released() == null
+                        : cause.released().isSameAs(failure.released()));
         attempts = again ? attempts + 1 : 0;
         failure = cause;
         partition = cause.partition();
         offset = cause.offset();
-        skips = deadLetters && partition != null;
+
         dueMs = nowMs + Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS << Math.min(attempts, 10));
+        decide(cause, deadLetters);
         if (!again && !skips) {
             log.accept(cause.toException(task));
         }
@@ -106,14 +137,25 @@ public final class Hold {
 
     /** Only a commit puts a failure behind the task, since a rewind could otherwise meet it again. */
     void committed(List<InputQueue> inputs, long nowMs) {
+        givenUp.clear();
         if (isClear()) {
             return;
         }
         if (partition == null ? isDue(nowMs) : inputs.stream().anyMatch(this::isPast)) {
             failure = null;
+            // A replay need not release the same things. Only a punctuator can still be on its way to them.
+            condemned.removeIf(verdict -> verdict.partition() != null);
         }
         if (inputs.stream().allMatch(input -> input.nextOffset() >= searchUntil.getOrDefault(input.partition(), 0L))) {
             searchUntil = Map.of();
+        }
+    }
+
+    private void decide(StepFailure cause, boolean giveUp) {
+        skips = giveUp && (partition != null || cause.released() != null);
+        if (skips && cause.released() != null) {
+            condemned.add(cause);
+            dueMs = 0;
         }
     }
 }

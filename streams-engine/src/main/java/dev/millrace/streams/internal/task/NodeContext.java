@@ -7,6 +7,7 @@ import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.operator.OperatorContext;
 import dev.millrace.streams.internal.plan.Node;
@@ -83,6 +84,16 @@ final class NodeContext implements OperatorContext<Object, Object> {
     @Override
     public void dropped(DropReason reason) {
         task.dropped(reason);
+    }
+
+    @Override
+    public void release(Released what, Runnable handOn) {
+        Recovery policy = task.recovery;
+        if (policy == null) {
+            handOn(what, handOn);
+        } else {
+            policy.release(what, () -> handOn(what, handOn));
+        }
     }
 
     @Override
@@ -210,6 +221,18 @@ final class NodeContext implements OperatorContext<Object, Object> {
                 }
             }
         });
+    }
+
+    /** A handler that resumes skips what was held back, and the record in hand goes on. */
+    private void handOn(Released what, Runnable action) {
+        try {
+            action.run();
+        } catch (Exception e) {
+            StepFailure failure = StepFailure.in(node, e, task.inFlight());
+            if (StepFailure.isDecided(e) || !task.handlers.skipsReleased(node, what, failure.exception())) {
+                throw failure.decided();
+            }
+        }
     }
 
     private void guarded(Runnable userCode) {

@@ -2,7 +2,7 @@ package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.internal.core.InFlight;
 import java.util.ArrayList;
-import java.util.List;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
@@ -12,21 +12,42 @@ import org.jspecify.annotations.Nullable;
  * done, so that a record which fails has sent nothing.
  */
 final class Outbox {
-    /** Past this, a record's sends go out, and its failure costs the worker's transaction. */
-    private static final int MOST_BYTES = 8 << 20;
+    private static final long LEAST_LIMIT = 64 << 10;
+    private static final long HIGHEST_LIMIT = 8 << 20;
 
-    private final List<Runnable> held = new ArrayList<>(0);
+    /** About what a record's objects take beside its key and value, and a header's. */
+    private static final int RECORD_BYTES = 128;
+
+    private static final int HEADER_BYTES = 64;
+
+    /** Past this, a record's sends go out, and its failure costs the worker's transaction. */
+    private final long limit;
+
+    private final ArrayList<Runnable> held = new ArrayList<>(0);
     private long heldBytes;
     private boolean holding;
     private long sent;
+
+    /** A worker has one record in hand, so all its outboxes hold no more than an eighth of its share of the heap. */
+    Outbox(long share) {
+        this.limit = Math.max(LEAST_LIMIT, Math.min(HIGHEST_LIMIT, share / 8));
+    }
 
     /** How many records have really gone out. */
     long sent() {
         return sent;
     }
 
-    void hold() {
+    /** How many records wait. */
+    int held() {
+        return held.size();
+    }
+
+    /** Begins to hold, and says whether it did not already. */
+    boolean hold() {
+        boolean begins = !holding;
         holding = true;
+        return begins;
     }
 
     void send(
@@ -41,12 +62,15 @@ final class Outbox {
             sendNow(to, partition, key, value, timestamp, headers, refusal);
             return;
         }
-        byte[] ownKey = key == null ? null : key.clone();
-        byte[] ownValue = value == null ? null : value.clone();
-        Headers ownHeaders = headers.iterator().hasNext() ? new RecordHeaders(headers) : InFlight.NO_HEADERS;
-        held.add(() -> sendNow(to, partition, ownKey, ownValue, timestamp, ownHeaders, refusal));
-        heldBytes += 128L + (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
-        if (heldBytes > MOST_BYTES) {
+        byte[] ownKey = keep(key);
+        byte[] ownValue = keep(value);
+        Headers ownHeaders = headers.iterator().hasNext() ? keep(headers) : InFlight.NO_HEADERS;
+        held.add(() -> {
+            sent++;
+            to.sendOwn(partition, ownKey, ownValue, timestamp, ownHeaders, refusal);
+        });
+        heldBytes += RECORD_BYTES;
+        if (heldBytes > limit) {
             flush();
         }
     }
@@ -68,8 +92,7 @@ final class Outbox {
         for (int i = 0; i < held.size(); i++) {
             held.get(i).run();
         }
-        held.clear();
-        heldBytes = 0;
+        clear();
     }
 
     /** The record is done. */
@@ -82,8 +105,35 @@ final class Outbox {
 
     /** The record has failed. */
     void discard() {
-        held.clear();
-        heldBytes = 0;
+        clear();
         holding = false;
+    }
+
+    /** Forgets all but so many records. The others' bytes go on counting, which only brings a flush nearer. */
+    void discardFrom(int count) {
+        held.subList(count, held.size()).clear();
+    }
+
+    private void clear() {
+        held.clear();
+        if (heldBytes > LEAST_LIMIT) {
+            held.trimToSize();
+        }
+        heldBytes = 0;
+    }
+
+    /** Copies an array, which a serializer or a processor may go on to reuse. */
+    private byte @Nullable [] keep(byte @Nullable [] bytes) {
+        heldBytes += bytes == null ? 0 : bytes.length;
+        return bytes == null ? null : bytes.clone();
+    }
+
+    private Headers keep(Headers headers) {
+        Headers own = new RecordHeaders();
+        for (Header header : headers) {
+            heldBytes += HEADER_BYTES + header.key().length();
+            own.add(header.key(), keep(header.value()));
+        }
+        return own;
     }
 }

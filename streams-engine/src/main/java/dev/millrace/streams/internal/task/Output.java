@@ -43,6 +43,17 @@ public interface Output {
                 long timestamp,
                 Headers headers,
                 @Nullable Refusal refusal);
+
+        /** As {@link #send}, for arrays that nobody will change, the headers' too, and which so need no copy. */
+        default void sendOwn(
+                @Nullable Integer partition,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                long timestamp,
+                Headers headers,
+                @Nullable Refusal refusal) {
+            send(partition, key, value, timestamp, headers, refusal);
+        }
     }
 
     /** Decides about a record that could not be written. The task's thread calls it. */

@@ -1,7 +1,10 @@
 package dev.millrace.streams.internal.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.streams.errors.ErrorHandlerContext;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.processor.RecordContext;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.processor.api.RecordMetadata;
@@ -23,6 +26,20 @@ record RecordView(
         implements RecordMetadata, RecordContext, ErrorHandlerContext {
     static RecordView of(InFlight record, long timestamp, Headers headers, String node, TaskId task) {
         return new RecordView(record.partition, record.offset, timestamp, headers, record.raw, node, task);
+    }
+
+    /** What was held back has no source. A header names its store, and its bytes stand for the raw record. */
+    static RecordView of(Released what, String node, TaskId task) {
+        Headers headers = new RecordHeaders(what.headers())
+                .add("__streams.errors.store", what.store().getBytes(UTF_8));
+        return new RecordView(
+                null,
+                -1,
+                what.timestamp(),
+                headers,
+                new ConsumerRecord<>("", -1, -1, what.key(), what.value()),
+                node,
+                task);
     }
 
     /** With the headers that came from the broker, as a dead letter needs them. */

@@ -1,21 +1,24 @@
 package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.state.TaskState;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The error policy at work in one task. A record that fails with no store written and nothing sent is dealt with on the
  * spot. After any other failure the task is {@linkplain Rewind rewound}, and its replay stops at the record.
+ *
+ * <p>Something that an operator has held back is treated as a record of its own, within the one that releases it.
  */
 final class Recovery {
     private final Hold hold;
     private final TaskContext task;
     private final TaskState state;
     private final List<InputQueue> inputs;
-    private long writesBefore;
-    private long sentBefore;
+    private final Savepoint beforeRecord;
     private long sentAtCommit;
 
     /** What the task may do next. */
@@ -30,6 +33,8 @@ final class Recovery {
         this.task = task;
         this.state = state;
         this.inputs = inputs;
+        this.beforeRecord = new Savepoint(task, state);
+        hold.reopened();
     }
 
     /** Whether tables emit after each record, so that a failure below them has its record. */
@@ -59,16 +64,27 @@ final class Recovery {
     }
 
     void beforeRecord() {
-        writesBefore = state.writes();
-        sentBefore = task.outbox.sent();
+        beforeRecord.set();
         task.outbox.hold();
+    }
+
+    /** Hands on what was held back, or sends it as a dead letter. */
+    void release(Released what, Runnable handOn) {
+        task.releases++;
+        StepFailure failure = hold.takeVerdictOn(what);
+        if (failure == null) {
+            failure = attempt(what, handOn);
+        }
+        if (failure != null) {
+            task.handlers.deadLetter(what, failure.nodeName(), failure.exception());
+            task.tally.countDropped(DropReason.DEAD_LETTERED);
+        }
     }
 
     /** Returns only if the task can go on as it is, and says whether the record was skipped. */
     boolean recordFailed(StepFailure failure, boolean delivered) {
+        boolean clean = !delivered || beforeRecord.restore();
         task.outbox.discard();
-        boolean clean = !delivered
-                || (!state.hasUsersStores() && state.writes() == writesBefore && task.outbox.sent() == sentBefore);
         InputQueue input = inputs.stream()
                 .filter(queue ->
                         queue.partition().equals(failure.partition()) && queue.nextOffset() == failure.offset())
@@ -104,6 +120,26 @@ final class Recovery {
         hold.committed(inputs, task.nowMs);
     }
 
+    /** Gives the failure if it has been undone, and its cause is to be a dead letter. */
+    private @Nullable StepFailure attempt(Released what, Runnable handOn) {
+        Savepoint before = new Savepoint(task, state);
+        before.set();
+        boolean outermost = task.outbox.hold();
+        StepFailure undone = null;
+        try {
+            handOn.run();
+        } catch (StepFailure e) {
+            if (!hold.deadLetters() || !task.mayBeTheRecords(e.exception()) || !before.restore()) {
+                throw e.over(what);
+            }
+            undone = e;
+        }
+        if (outermost) {
+            task.outbox.release();
+        }
+        return undone;
+    }
+
     private Turn atFailure(InputQueue input, boolean uncommitted) {
         StepFailure skipped = hold.toSkip();
         if (skipped != null) {
@@ -126,7 +162,7 @@ final class Recovery {
     private void skip(InputQueue input, StepFailure failure) {
         input.skip(task.inFlight());
         task.handlers.deadLetter(failure.nodeName(), failure.exception());
-        task.drops.count(DropReason.DEAD_LETTERED);
+        task.tally.countDropped(DropReason.DEAD_LETTERED);
     }
 
     private Rewind rewind() {

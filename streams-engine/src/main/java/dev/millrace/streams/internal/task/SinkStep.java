@@ -4,6 +4,7 @@ import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.StreamPartitioner;
@@ -13,7 +14,6 @@ import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Serializes a record, and sends it to its topic and partitions. */
@@ -118,8 +118,7 @@ final class SinkStep implements Step<Object, Object> {
     private @Nullable Integer partitionOfInnerKey(byte @Nullable [] key, Output.Destination destination) {
         return key == null || sink.windowBytes() == 0
                 ? null
-                : Utils.toPositive(Utils.murmur2(Arrays.copyOf(key, key.length - sink.windowBytes())))
-                        % destination.partitionCount();
+                : Partitioning.of(Arrays.copyOf(key, key.length - sink.windowBytes()), destination.partitionCount());
     }
 
     private Output.Destination destination(String topic) {

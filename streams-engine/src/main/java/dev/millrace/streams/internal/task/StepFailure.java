@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
@@ -15,6 +16,7 @@ final class StepFailure extends RuntimeException {
     private final @Nullable TopicPartition partition;
     private final long offset;
     private boolean undecided;
+    private transient @Nullable Released released;
 
     private StepFailure(String what, Node node, Exception exception, @Nullable TopicPartition partition, long offset) {
         super(what, exception, false, false);
@@ -72,8 +74,26 @@ final class StepFailure extends RuntimeException {
         return node.name();
     }
 
+    /** What is at fault, if that is something which was held back. The record is then only where the task waits. */
+    @Nullable
+    Released released() {
+        return released;
+    }
+
+    /** Blames what was held back, unless something below it has the blame. */
+    StepFailure over(Released what) {
+        released = released == null ? what : released;
+        return this;
+    }
+
+    StepFailure at(@Nullable TopicPartition input, long inputOffset) {
+        StepFailure moved = new StepFailure(String.valueOf(getMessage()), node, exception, input, inputOffset);
+        moved.released = released;
+        return moved;
+    }
+
     StepFailure withoutRecord() {
-        return new StepFailure(String.valueOf(getMessage()), node, exception, null, -1);
+        return at(null, -1);
     }
 
     StepFailure decided() {
@@ -91,8 +111,12 @@ final class StepFailure extends RuntimeException {
                 ? ""
                 : " at topic \"%s\", partition %d, offset %d"
                         .formatted(partition.topic(), partition.partition(), offset);
+        String over = released == null
+                ? ""
+                : ", over something earlier that the store \"%s\" had held back".formatted(released.store());
         return new StreamsException(
-                "%s (%s) failed in task %s%s. %s".formatted(node.name(), node.origin(), task, where, getMessage()),
+                "%s (%s) failed in task %s%s%s. %s"
+                        .formatted(node.name(), node.origin(), task, where, over, getMessage()),
                 exception,
                 task);
     }

@@ -1,11 +1,11 @@
 package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.StreamsConfig;
-import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.TaskState;
+import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
 import java.nio.file.Path;
@@ -34,6 +34,7 @@ public final class Task {
 
     private final Subtopology subtopology;
     private final TaskContext context;
+    private final WorkerState worker;
     private final TaskState state;
     private final Wiring wiring;
     private final long maxIdleMs;
@@ -53,12 +54,19 @@ public final class Task {
         this.context = new TaskContext(id, directory, surroundings, nowMs);
         this.wiring = new Wiring(subtopology);
         this.maxIdleMs = surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG);
-        this.state = surroundings.state().open(subtopology.stores(), context);
+        this.worker = surroundings.state();
+        this.state = worker.open(subtopology.stores(), context);
     }
 
     /** From now on a failure is put to the error policy, and may surface as a {@link Rewind}. */
     public void keep(Hold hold) {
         recovery = new Recovery(hold, context, state, inputs);
+        context.recovery = recovery;
+    }
+
+    /** Goes on with the counts of the task's earlier lives. Call it before the start. */
+    public void keep(Tally tally) {
+        context.tally = tally;
     }
 
     public TaskId id() {
@@ -96,6 +104,8 @@ public final class Task {
             starts.forEach(this::addInput);
             wiring.start();
         });
+        // The agendas were filled just now, which the next task to start must find within the budget.
+        worker.relieve();
         context.flowing = true;
         ranSinceCommit = true;
     }
@@ -120,6 +130,7 @@ public final class Task {
             context.step = TaskContext.NO_STEP;
         }
         processed += done;
+        context.tally.countProcessed(done);
         return done;
     }
 
@@ -207,6 +218,7 @@ public final class Task {
         ranSinceCommit = false;
         firstUncommittedTime = -1;
         context.commitRequested = false;
+        context.tally.committed();
     }
 
     /** Closes the processors ahead of the last commit, so that the commit holds what they write as they close. */
@@ -224,6 +236,7 @@ public final class Task {
 
     /** Closes everything and drops what is not committed. It never throws. */
     public void abandon() {
+        context.tally.rollBack();
         context.flowing = false;
         try {
             wiring.close();
@@ -234,6 +247,7 @@ public final class Task {
         }
     }
 
+    /** How many records it has processed since it was opened. */
     public long processed() {
         return processed;
     }
@@ -259,10 +273,6 @@ public final class Task {
     /** Since when the task has had records, but waited for another input. */
     public Optional<Long> idleSince() {
         return idleSinceMs < 0 ? Optional.empty() : Optional.of(idleSinceMs);
-    }
-
-    public Map<String, Long> dropped() {
-        return context.drops.byReason();
     }
 
     public TaskStatus.@Nullable Failure failure() {
@@ -317,13 +327,14 @@ public final class Task {
         } catch (StepFailure e) {
             context.streamTime = timeBefore;
             Recovery policy = policyFor(e);
+            if (queue != null && record != null && e.released() != null) {
+                throw policy.otherFailed(e.at(queue.partition(), record.raw().offset()));
+            }
             if (queue != null
                     && record != null
                     && (e.offset() != record.raw().offset()
                             || !queue.partition().equals(e.partition()))) {
-                // A buffer was releasing an earlier record. Skipping the one in hand would not help, nor skipping the
-                // next.
-                context.outbox.discard();
+                // A table was emitting for an earlier record. Skipping the one in hand would not help.
                 throw policy.otherFailed(e.withoutRecord());
             }
             return policy.recordFailed(e, record != null);
@@ -362,6 +373,8 @@ public final class Task {
     private void guarded(Runnable userCode, BiFunction<Recovery, StepFailure, Rewind> response) {
         try {
             userCode.run();
+            // A processor may have swallowed a failure that left the outbox holding.
+            context.outbox.release();
         } catch (StepFailure e) {
             throw response.apply(policyFor(e), e);
         } finally {
@@ -372,9 +385,7 @@ public final class Task {
 
     /** Throws the failure unless there is a policy for it. One of the disk or the producer is no fault of a record. */
     private Recovery policyFor(StepFailure e) {
-        if (recovery != null
-                && !(e.exception() instanceof ProcessorStateException)
-                && !context.output().hasFailed()) {
+        if (recovery != null && context.mayBeTheRecords(e.exception())) {
             return recovery;
         }
         failure = context.output().hasFailed() ? null : e.toStatus();

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.StreamsMetrics;
+import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
@@ -9,7 +10,9 @@ import dev.millrace.streams.internal.state.StateHost;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -24,9 +27,18 @@ final class TaskContext implements StateHost {
 
     final Punctuations onStreamTime = new Punctuations();
     final Punctuations onWallClock = new Punctuations();
-    final Outbox outbox = new Outbox();
-    final Drops drops;
+    final Outbox outbox;
     final Handlers handlers;
+    final List<Mark> allMarks = new ArrayList<>();
+
+    Tally tally;
+
+    /** Null if a failure stops the thread. */
+    @Nullable
+    Recovery recovery;
+
+    /** How often an operator has handed on something that it held back. */
+    long releases;
 
     long nowMs;
     long streamTime = OffsetMetadata.UNKNOWN_TIME;
@@ -51,7 +63,8 @@ final class TaskContext implements StateHost {
         this.id = id;
         this.directory = directory;
         this.surroundings = surroundings;
-        this.drops = new Drops(id);
+        this.outbox = new Outbox(surroundings.state().share());
+        this.tally = new Tally(id);
         this.handlers = new Handlers(this, surroundings.config());
         this.nowMs = nowMs;
     }
@@ -68,7 +81,21 @@ final class TaskContext implements StateHost {
 
     @Override
     public Mark mark(String name) {
-        return marks.computeIfAbsent(name, key -> new Mark());
+        return marks.computeIfAbsent(name, key -> {
+            Mark mark = new Mark();
+            allMarks.add(mark);
+            return mark;
+        });
+    }
+
+    @Override
+    public boolean emitsAtOnce() {
+        return recovery != null && flowing && recovery.isCareful();
+    }
+
+    /** Whether a record may be at fault, rather than the disk or the producer. */
+    boolean mayBeTheRecords(Exception failure) {
+        return !(failure instanceof ProcessorStateException) && !output().hasFailed();
     }
 
     void marksCommitted() {
@@ -129,7 +156,7 @@ final class TaskContext implements StateHost {
 
     @Override
     public void dropped(DropReason reason) {
-        drops.count(reason);
+        tally.countDropped(reason);
         handlers.dropped(reason);
     }
 

@@ -27,7 +27,7 @@ public final class RocksDisk implements Disk {
     private static final String FORMAT = "1";
     private static final String FORMAT_FILE = "format";
 
-    private final Path taskDirectory;
+    final Path taskDirectory;
     private final Path path;
     private final @Nullable Long budget;
     private final Map<String, ColumnFamilyHandle> families = new HashMap<>();

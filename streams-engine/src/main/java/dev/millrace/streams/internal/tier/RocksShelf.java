@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.tier;
 
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -189,6 +190,11 @@ final class RocksShelf implements Shelf {
         return exists()
                 ? disk.call(name, (db, family) -> db.getLongProperty(family, "rocksdb.estimate-num-keys")) - 1
                 : 0;
+    }
+
+    @Override
+    public Path scratchDirectory() {
+        return disk.taskDirectory;
     }
 
     private static byte[] diskKey(long segment, byte[] key) {

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.tier;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -37,4 +38,9 @@ public interface Shelf {
     List<Long> segments();
 
     long approximateSize();
+
+    /** Where files may go that no later run needs, or null to do without them. */
+    default @Nullable Path scratchDirectory() {
+        return null;
+    }
 }

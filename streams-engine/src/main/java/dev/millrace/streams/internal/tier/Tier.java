@@ -27,6 +27,7 @@ public final class Tier {
 
     private final NavigableMap<Long, Segment> segments = new TreeMap<>();
     private final List<Scan> snapshots = new ArrayList<>();
+    private final List<Agenda> agendas = new ArrayList<>(0);
 
     /** The thread that last ended a commit or a restore. Any other that reads this field finds that it is not the owner. */
     private @Nullable Thread owner;
@@ -80,6 +81,13 @@ public final class Tier {
     /** From now on what a write replaces is kept until the commit, for readers of committed data. */
     public synchronized void keepCommitted() {
         committed = new Shadow();
+    }
+
+    /** An empty agenda that shares the tier's budget and life. It can leave memory if the tier can. */
+    public Agenda agenda() {
+        Agenda agenda = new Agenda(usage, shelf == null ? null : shelf.scratchDirectory());
+        agendas.add(agenda);
+        return agenda;
     }
 
     public boolean isOpen() {
@@ -286,6 +294,7 @@ public final class Tier {
 
     /** Drops all but some hot entries. The journal must be empty, and the disk must have everything. */
     public void evict() {
+        agendas.forEach(Agenda::evict);
         journal.release();
         if (shelf != null) {
             segments.values().forEach(segment -> replace(segment, segment.rebuilt(true)));
@@ -294,6 +303,7 @@ public final class Tier {
 
     public synchronized void close() {
         closed = true;
+        agendas.forEach(Agenda::close);
         clear();
         journal.release();
     }

@@ -58,7 +58,7 @@ class CommitTest {
         store.putIfAbsent("02", "aa");
         store.put("02", "bb");
         store.all().close();
-        assertThat(rig.state.writes()).isEqualTo(3);
+        assertThat(rig.state.changes()).isEqualTo(3);
         assertThat(rig.state.figures()).containsExactly(new StoreFigures("s", "rocksdb", 1, 3, 1, 2));
     }
 
@@ -219,15 +219,15 @@ class CommitTest {
         rig.state.close();
         rig.start();
         WindowTable<String, String> table = new WindowTable<>(rig.store("s"));
-        table.close(-1, -1, InFlight.NO_HEADERS, out);
+        table.close(-1, -1, InFlight.NO_HEADERS, out, (what, handOn) -> handOn.run());
         putWindow("01", "cc", 0);
         putWindow("02", "dd", 0);
         putWindow("03", "ee", 0);
         putWindow("03", null, 0);
         putWindow("01", LARGE.repeat(100), 9_000_000);
         assertThat(rig.spills).isOne();
-        table.close(-1, 8_000_000, InFlight.NO_HEADERS, out);
-        table.close(8_000_000, 8_000_001, InFlight.NO_HEADERS, out);
+        table.close(-1, 8_000_000, InFlight.NO_HEADERS, out, (what, handOn) -> handOn.run());
+        table.close(8_000_000, 8_000_001, InFlight.NO_HEADERS, out, (what, handOn) -> handOn.run());
         assertThat(results).containsExactly("[01@0/60000]=cc@5", "[02@0/60000]=dd@5", "[01@10/60010]=bb@5");
     }
 
