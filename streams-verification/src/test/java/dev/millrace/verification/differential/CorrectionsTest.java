@@ -21,9 +21,12 @@ class CorrectionsTest {
         List<Corrections.Case> cases = Corrections.all();
         return IntStream.range(0, cases.size())
                 .mapToObj(i -> DynamicTest.dynamicTest(cases.get(i).name(), () -> {
-                    String theirs = dev.millrace.verification.differential.kafka.Corrections.run(i, directory);
+                    String theirs = dev.millrace.verification.differential.kafka.Corrections.run(
+                            dev.millrace.verification.differential.kafka.Corrections.all()
+                                    .get(i),
+                            directory);
                     System.out.println(cases.get(i) + ": Kafka Streams gives " + theirs);
-                    assertThat(Corrections.run(i, directory))
+                    assertThat(Corrections.run(cases.get(i), directory))
                             .isEqualTo(cases.get(i).right());
                     assertThat(theirs).isNotEqualTo(cases.get(i).right());
                 }));

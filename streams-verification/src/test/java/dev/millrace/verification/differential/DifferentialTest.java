@@ -10,11 +10,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.millrace.streams.TopologyTestDriver;
 import dev.millrace.verification.differential.Trial.Style;
 import dev.millrace.verification.differential.millrace.Catalog;
+import dev.millrace.verification.differential.millrace.Corrections;
+import dev.millrace.verification.differential.millrace.Likenesses;
 import dev.millrace.verification.differential.millrace.Runner;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -40,12 +43,33 @@ class DifferentialTest {
 
     @TestFactory
     Stream<DynamicTest> everyProgramAgrees() {
-        return tests(Catalog.programs().stream().flatMap(DifferentialTest::matrix), this::agrees);
+        return tests(
+                Catalog.programs().stream().flatMap(DifferentialTest::matrix),
+                trial -> assertThat(agrees(trial).hasOutput() || trial.events() < EVENTS)
+                        .as("%s has output", trial)
+                        .isTrue());
     }
 
     @TestFactory
     Stream<DynamicTest> randomChainsAgree() {
         return tests(drawn(Catalog.CHAIN, 0, 150), this::chainAgrees);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> rareCornersAgree() {
+        return DynamicTest.stream(
+                IntStream.range(0, Likenesses.all().size()).boxed(),
+                i -> Likenesses.all().get(i).name(),
+                i -> {
+                    Corrections.Case ours = Likenesses.all().get(i);
+                    assertThat(dev.millrace.verification.differential.kafka.Corrections.run(
+                                    dev.millrace.verification.differential.kafka.Likenesses.all()
+                                            .get(i),
+                                    directory))
+                            .as("Kafka Streams")
+                            .isEqualTo(ours.right());
+                    assertThat(Corrections.run(ours, directory)).isEqualTo(ours.right());
+                });
     }
 
     @TestFactory
@@ -116,14 +140,14 @@ class DifferentialTest {
                 trials.filter(trial -> trial.program().matches(PROGRAMS)), Trial::toString, check::accept);
     }
 
-    private void agrees(Trial trial) {
+    /** Gives the oracle's transcript. Some inputs have no match, and so only their stores to compare. */
+    private Transcript agrees(Trial trial) {
         Transcript oracle = oracle(trial);
         if (oracle.failure() != null) {
             throw new AssertionError("Kafka Streams cannot run " + trial, oracle.failure());
         }
-        assumeTrue(oracle.hasOutput() || trial.events() == EVENTS, "A short input may have no match");
-        assertThat(oracle.hasOutput()).as("%s has output", trial).isTrue();
         compare(trial, oracle);
+        return oracle;
     }
 
     private void chainAgrees(Trial trial) {

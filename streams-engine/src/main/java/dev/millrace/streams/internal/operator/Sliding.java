@@ -81,7 +81,7 @@ public final class Sliding<K, V, A> implements Step<K, V> {
             this.headers = headers;
             this.closeTime = closeTime;
             this.bytes = table.serialize(key);
-            this.near = windows.fetch(bytes, Math.max(0, time - sizeMs - sizeMs), time + 1);
+            this.near = windows.fetchKept(bytes, Math.max(0, time - sizeMs - sizeMs), time + 1);
         }
 
         void later() {

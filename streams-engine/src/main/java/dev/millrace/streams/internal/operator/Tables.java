@@ -64,7 +64,7 @@ public final class Tables {
                 if (row != null) {
                     row.set(now, timestamp, timestamp, headers);
                 } else {
-                    next.accept(key, new Change<>(now, old, change.outOfOrder()), timestamp, headers);
+                    next.accept(key, new Change<>(now, old, options.outOfOrder(change)), timestamp, headers);
                 }
             };
         };

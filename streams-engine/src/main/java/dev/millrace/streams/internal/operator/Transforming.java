@@ -49,7 +49,7 @@ public final class Transforming<K, V, R, KOut, VOut> extends NodeView<KOut, VOut
                     table.row(key).set(now, timestamp, timestamp, headers);
                 } else {
                     R old = withOld ? user.transform(key, change.oldValue(), timestamp, headers) : null;
-                    next.accept(key, new Change<>(now, old, change.outOfOrder()), timestamp, headers);
+                    next.accept(key, new Change<>(now, old, options.outOfOrder(change)), timestamp, headers);
                 }
             };
         };

@@ -19,8 +19,12 @@ public interface SerdeChoice {
     /** Leaves it to the default. */
     SerdeChoice NONE = (config, isKey) -> null;
 
-    /** A serde, and whether the catalog gave it. */
-    record Found(Serde<?> serde, boolean catalogued) {}
+    /** A serde, whether the catalog gave it, and whether it is one of windowed keys. */
+    record Found(Serde<?> serde, boolean catalogued, boolean ofWindows) {
+        Found(Serde<?> serde, boolean catalogued) {
+            this(serde, catalogued, false);
+        }
+    }
 
     /** Null for the default. */
     @Nullable
@@ -60,12 +64,16 @@ public interface SerdeChoice {
 
     /**
      * For the places where Kafka Streams forgets what the code gave and takes the default, so that its bytes are the
-     * default's. There the code's serde counts only if there is no default.
+     * default's. There the code's serde counts only if there is no default, or none that can write windowed keys.
      */
     default SerdeChoice belowDefault() {
         return (config, isKey) -> {
             Found found = find(config, isKey);
-            return found != null && !found.catalogued() && config.hasDefaultSerde(isKey) ? null : found;
+            boolean yields = found != null
+                    && !found.catalogued()
+                    && config.hasDefaultSerde(isKey)
+                    && !(found.ofWindows() && isKafkas(config.defaultKeySerde()));
+            return yields ? null : found;
         };
     }
 
@@ -76,11 +84,10 @@ public interface SerdeChoice {
     default SerdeChoice windowed(Function<Serde<?>, Serde<?>> wrapper) {
         return (config, isKey) -> {
             Found inner = findOrDefault(config, isKey);
-            boolean wraps = inner != null
-                    && (find(config, isKey) != null
-                            || config.serdeCatalog() != null
-                            || inner.serde().getClass().getEnclosingClass() == Serdes.class);
-            return wraps ? inside(wrapper).find(config, isKey) : null;
+            return inner != null
+                            && (find(config, isKey) != null || config.serdeCatalog() != null || isKafkas(inner.serde()))
+                    ? new Found(wrapper.apply(inner.serde()), inner.catalogued(), true)
+                    : null;
         };
     }
 
@@ -99,6 +106,10 @@ public interface SerdeChoice {
             return found;
         }
         return new Found(isKey ? config.defaultKeySerde() : config.defaultValueSerde(), false);
+    }
+
+    private static boolean isKafkas(Serde<?> serde) {
+        return serde.getClass().getEnclosingClass() == Serdes.class;
     }
 
     private static SerdeChoice entry(SerdeCatalog.Place place, String name) {

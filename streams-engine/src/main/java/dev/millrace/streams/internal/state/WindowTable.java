@@ -21,6 +21,11 @@ public final class WindowTable<K, V> extends TimedTable<K, V> {
         return list(key, Span.between(Math.max(fromStart, contents.entries.oldestShown()), toStart));
     }
 
+    /** As {@link #fetch}, with the windows that have only just expired, from which a sliding window may still be made. */
+    public List<Found<V>> fetchKept(byte[] key, long fromStart, long toStart) {
+        return list(key, Span.between(Math.max(fromStart, timeline.oldestKept()), toStart));
+    }
+
     /** Adds a value to a store with duplicates, unless it is null or has expired, and says whether it did. */
     public boolean add(byte[] key, long time, @Nullable V value, Headers headers) {
         byte[] bytes = contents.coding.valueBytes(value);

@@ -36,7 +36,7 @@ import org.apache.kafka.common.utils.Bytes;
 
 /** Programs that Kafka Streams 4.4 gets wrong, each with its input and the right output. */
 public final class Corrections {
-    private static final ValueJoiner<String, String, String> PLUS = (left, right) -> left + "+" + right;
+    static final ValueJoiner<String, String, String> PLUS = (left, right) -> left + "+" + right;
     private static final SessionWindows SESSIONS = SessionWindows.ofInactivityGapWithNoGrace(ofMillis(10));
     private static final TimeWindows TENS = TimeWindows.ofSizeWithNoGrace(ofMillis(10));
     private static final String UNCACHED = "statestore.cache.max.bytes=0";
@@ -203,6 +203,30 @@ public final class Corrections {
                         "a:a=x@0 a:b=z@10 a:a=y@11 a:a=w@12 a:c=z@30",
                         "x=1 z=1 x=0 w=1"),
                 new Case(
+                        "a sliding window has the record at its start",
+                        List.of(UNCACHED),
+                        b -> slidingCount(b, 1),
+                        Likenesses.AT_THE_START,
+                        Likenesses.WITH_THE_START),
+                new Case(
+                        "a late record opens a sliding window",
+                        List.of(UNCACHED),
+                        b -> slidingCount(b, 2),
+                        Likenesses.LATE,
+                        Likenesses.WITH_THE_LATE),
+                new Case(
+                        "a stored join's old value is the last one emitted",
+                        List.of(UNCACHED),
+                        b -> {
+                            KTable<String, String> table = b.table("a");
+                            return table.join(table.mapValues(value -> value), PLUS, Materialized.as("joined"))
+                                    .groupBy((key, value) -> KeyValue.pair(value, value))
+                                    .count()
+                                    .toStream();
+                        },
+                        "a:a=x@0 a:a=y@1",
+                        "x+x=1 x+x=1 x+x=0 y+y=1 y+y=1"),
+                new Case(
                         "a deleted version hides older ones",
                         List.of(),
                         b -> stream(b).leftJoin(b.table("b", versions()), PLUS),
@@ -211,8 +235,7 @@ public final class Corrections {
     }
 
     /** Gives the output, or the simple name of the exception. */
-    public static String run(int index, Path directory) {
-        Case program = all().get(index);
+    public static String run(Case program, Path directory) {
         Properties settings = new Properties();
         settings.put("state.dir", directory.toString());
         settings.put("default.key.serde", Serdes.StringSerde.class);
@@ -239,7 +262,14 @@ public final class Corrections {
         return text.equals("null") ? null : text;
     }
 
-    private static KStream<String, String> stream(StreamsBuilder builder) {
+    static KStream<?, ?> slidingCount(StreamsBuilder builder, long differenceMs) {
+        return groups(builder)
+                .windowedBy(SlidingWindows.ofTimeDifferenceWithNoGrace(ofMillis(differenceMs)))
+                .count()
+                .toStream();
+    }
+
+    static KStream<String, String> stream(StreamsBuilder builder) {
         return builder.stream("a", Consumed.with(Serdes.String(), Serdes.String()));
     }
 
@@ -247,7 +277,7 @@ public final class Corrections {
         return stream(builder).groupByKey();
     }
 
-    private static Materialized<String, String, KeyValueStore<Bytes, byte[]>> versions() {
+    static Materialized<String, String, KeyValueStore<Bytes, byte[]>> versions() {
         return Materialized.as(Stores.persistentVersionedKeyValueStore("versions", ofMillis(100)));
     }
 

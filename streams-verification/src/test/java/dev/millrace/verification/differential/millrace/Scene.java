@@ -12,6 +12,7 @@ import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Named;
 import dev.millrace.streams.kstream.Produced;
+import dev.millrace.streams.kstream.SlidingWindows;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.SessionStore;
@@ -140,6 +141,10 @@ final class Scene {
         return table;
     }
 
+    boolean hasTable() {
+        return table != null;
+    }
+
     /** Returns the global table of the topic "global", the same each time. */
     GlobalKTable<String, String> global() {
         if (global == null) {
@@ -189,11 +194,22 @@ final class Scene {
     }
 
     <V> Materialized<String, V, WindowStore<Bytes, byte[]>> windowStore(Serde<V> values, long sizeMs, long graceMs) {
+        return windowStore(values, sizeMs, graceMs, graceMs > 1_000);
+    }
+
+    /** Keeps a little longer than it must, since Kafka Streams overlooks the oldest windows from which it makes new ones. */
+    <V> Materialized<String, V, WindowStore<Bytes, byte[]>> slidingStore(Serde<V> values, SlidingWindows windows) {
+        return windowStore(
+                values, windows.timeDifferenceMs(), windows.timeDifferenceMs() + windows.gracePeriodMs() + 2, true);
+    }
+
+    private <V> Materialized<String, V, WindowStore<Bytes, byte[]>> windowStore(
+            Serde<V> values, long sizeMs, long graceMs, boolean needsRetention) {
         Duration size = Duration.ofMillis(sizeMs);
         Duration retention = size.plusMillis(graceMs + 30L * below(3));
         if (!oneIn(3)) {
             Materialized<String, V, WindowStore<Bytes, byte[]>> store = plainStore();
-            return options(oneIn(2) || graceMs > 1_000 ? store.withRetention(retention) : store, values);
+            return options(oneIn(2) || needsRetention ? store.withRetention(retention) : store, values);
         }
         return options(
                 Materialized.as(

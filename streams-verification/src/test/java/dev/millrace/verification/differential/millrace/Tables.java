@@ -14,22 +14,25 @@ import static dev.millrace.verification.differential.millrace.Stateless.KEY;
 
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.kstream.Aggregator;
+import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.KGroupedTable;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.KeyValueMapper;
+import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Reducer;
 import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.kstream.TableJoined;
 import dev.millrace.streams.kstream.ValueTransformerWithKey;
 import dev.millrace.streams.kstream.ValueTransformerWithKeySupplier;
 import dev.millrace.streams.processor.ProcessorContext;
-import dev.millrace.streams.processor.TimestampExtractor;
+import dev.millrace.streams.state.KeyValueStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.apache.kafka.common.utils.Bytes;
 
 /** What is made of tables: regrouping, transformers, and joins by key and by foreign key. */
 final class Tables {
@@ -71,7 +74,9 @@ final class Tables {
             s.out(toStream(s, aggregate(s, groups)));
         });
         add.accept("versioned table", s -> s.out(toStream(s, view(s, versioned(s, "table")))));
-        add.accept("versioned toTable", s -> s.out(toStream(s, s.stream("a").toTable(s.versionedStore()))));
+        add.accept(
+                "versioned toTable",
+                s -> s.out(toStream(s, s.builder.stream("a", apart(s)).toTable(s.versionedStore()))));
         add.accept(
                 "versioned view",
                 s -> s.out(toStream(
@@ -100,6 +105,24 @@ final class Tables {
                                 s.anyOf(List.of("inner", "left", "outer")),
                                 view(s, versioned(s, "a")),
                                 s.oneIn(2) ? s.table() : versioned(s, "table")))));
+        add.accept("versions end at options without a store", s -> {
+            KTable<String, String> versions = versioned(s, "a");
+            Materialized<String, String, KeyValueStore<Bytes, byte[]>> options =
+                    Materialized.with(s.serde(), s.serde());
+            KTable<String, String> plain = switch (s.below(3)) {
+                case 0 -> versions.filter(Stateless.MOST, options);
+                case 1 -> versions.mapValues(Stateless.VALUE, options);
+                default -> versions.transformValues(() -> new Stamper(false), options);
+            };
+            s.out(toStream(
+                    s,
+                    switch (s.below(4)) {
+                        case 0 -> join(s, "outer", plain, s.table());
+                        case 1 -> aggregate(s, groupBy(s, plain));
+                        case 2 -> foreignKeyJoin(s, true, plain, s.table());
+                        default -> passedAtOnce(filter(s, plain));
+                    }));
+        });
         add.accept(
                 "versioned foreign-key join",
                 s -> s.out(toStream(s, foreignKeyJoin(s, s.oneIn(2), versioned(s, "a"), versioned(s, "table")))));
@@ -109,10 +132,22 @@ final class Tables {
         return dice(7, value) == 0 ? null : List.of("a", "ab", "b", "").get(dice(4, value, "f"));
     }
 
-    /** No delete has the time of a put, after which Kafka Streams takes an older version for the newest. */
     static KTable<String, String> versioned(Scene s, String topic) {
-        TimestampExtractor apart = (record, time) -> record.timestamp() / 2 * 2 + (record.value() == null ? 1 : 0);
-        return s.builder.table(topic, s.consumed().withTimestampExtractor(apart), s.versionedStore());
+        return s.builder.table(topic, apart(s), s.versionedStore());
+    }
+
+    /**
+     * No delete has the time of a put, after which Kafka Streams takes an older version for the newest. That holds also for
+     * the rows that a mapper, or a filter below it, deletes.
+     */
+    private static Consumed<String, String> apart(Scene s) {
+        return s.consumed().withTimestampExtractor((record, time) -> {
+            String mapped = record.value() == null ? null : Stateless.VALUE.apply((String) record.value());
+            int deletedAt = record.value() == null
+                    ? 1
+                    : mapped == null ? 2 : Stateless.MOST.test((String) record.key(), mapped) ? 0 : 3;
+            return record.timestamp() / 4 * 4 + deletedAt;
+        });
     }
 
     /** A table of the stream, of a kind that the seed draws. */
@@ -139,10 +174,20 @@ final class Tables {
                 case 3 -> aggregate(s, groupBy(s, table));
                 case 4 -> links > 1 ? passedAtOnce(table) : Windowing.forAWhile(s, table);
                 case 5 -> foreignKeyJoin(s, s.oneIn(2), table, s.table());
-                default -> join(s, s.anyOf(List.of("inner", "left", "outer")), table, s.table());
+                default -> joinWithOldValues(s, table);
             };
         }
         return table;
+    }
+
+    /** Where both sides may change at once, Kafka Streams has right old values only from the cache of a join's store. */
+    private static KTable<String, String> joinWithOldValues(Scene s, KTable<String, String> table) {
+        if (!s.hasTable()) {
+            return join(s, s.anyOf(List.of("inner", "left", "outer")), table, s.table());
+        }
+        return s.trial.cache() && s.explicit()
+                ? table.leftJoin(s.table(), JOINER, s.store().withCachingEnabled())
+                : table.outerJoin(s.table(), JOINER);
     }
 
     /** For a suppression whose old values may be used, which Kafka Streams gets wrong for a key that it has held. */

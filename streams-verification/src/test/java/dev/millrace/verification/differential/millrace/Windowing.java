@@ -52,13 +52,7 @@ final class Windowing {
     static void define(BiConsumer<String, Operator> add) {
         add.accept("sliding", (s, in) -> {
             SlidingWindows windows = sliding(s);
-            return written(
-                    s,
-                    any(
-                            s,
-                            grouped(s, in).windowedBy(windows),
-                            windows.timeDifferenceMs(),
-                            windows.timeDifferenceMs() + windows.gracePeriodMs()));
+            return written(s, any(s, grouped(s, in).windowedBy(windows), windows));
         });
         add.accept("session", (s, in) -> {
             SessionWindows windows = sessions(s);
@@ -247,16 +241,18 @@ final class Windowing {
     }
 
     private static KTable<Windowed<String>, ?> any(
-            Scene s, TimeWindowedKStream<String, String> windows, long sizeMs, long graceMs) {
+            Scene s, TimeWindowedKStream<String, String> windows, SlidingWindows shape) {
+        // The default retention is too short for Kafka Streams, unless its cache hides that.
+        boolean withStore = s.explicit() || !s.trial.cache();
         return switch (s.below(3)) {
-            case 0 -> s.explicit() ? windows.count(s.windowStore(longs(s), sizeMs, graceMs)) : windows.count();
+            case 0 -> withStore ? windows.count(s.slidingStore(longs(s), shape)) : windows.count();
             case 1 ->
-                s.explicit()
-                        ? windows.reduce(REDUCER, s.named(), s.windowStore(s.serde(), sizeMs, graceMs))
+                withStore
+                        ? windows.reduce(REDUCER, s.named(), s.slidingStore(s.serde(), shape))
                         : windows.reduce(REDUCER);
             default ->
-                s.explicit()
-                        ? windows.aggregate(EMPTY, AGGREGATOR, s.windowStore(s.serde(), sizeMs, graceMs))
+                withStore
+                        ? windows.aggregate(EMPTY, AGGREGATOR, s.slidingStore(s.serde(), shape))
                         : windows.aggregate(EMPTY, AGGREGATOR);
         };
     }
