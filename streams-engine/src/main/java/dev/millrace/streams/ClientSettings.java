@@ -45,6 +45,8 @@ final class ClientSettings {
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, groupId);
         settings.computeIfPresent(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, (key, id) -> id + "-" + threadNumber);
         settings.putIfAbsent(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        // Added partitions and topics that start to match a pattern are found this late.
+        settings.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
         Object session = settings.computeIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, key -> SESSION_TIMEOUT_MS);
         // Members hear of a rebalance by heartbeat, so its interval is added to each round.
         settings.putIfAbsent(

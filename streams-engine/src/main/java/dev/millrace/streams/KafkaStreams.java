@@ -8,6 +8,7 @@ import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.runtime.Instance;
+import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TaskId;
@@ -156,6 +157,11 @@ public class KafkaStreams implements AutoCloseable {
     /** Sets the listener for the restores of all stores, before {@link #start}. */
     public void setGlobalStateRestoreListener(@Nullable StateRestoreListener listener) {
         instance.setRestoreListener(listener);
+    }
+
+    /** Sets the listener for all standbys and warm-ups, before {@link #start}. */
+    public void setStandbyUpdateListener(@Nullable StandbyUpdateListener listener) {
+        instance.setStandbyListener(listener);
     }
 
     /** Starts the threads and returns. It can be called once. */

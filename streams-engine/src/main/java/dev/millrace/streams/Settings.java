@@ -1,5 +1,6 @@
 package dev.millrace.streams;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
 
@@ -56,6 +57,11 @@ final class Settings {
                 StreamsConfig.EXACTLY_ONCE_V2,
                 in(StreamsConfig.EXACTLY_ONCE_V2, StreamsConfig.AT_LEAST_ONCE));
         honour(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(0)));
+        honour(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, ConfigDef.Type.INT, 0, atLeast(0));
+        honour(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, ConfigDef.Type.LONG, 10_000L, atLeast(0));
+        honour(StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG, ConfigDef.Type.INT, Integer.MAX_VALUE, atLeast(1));
+        honour(StreamsConfig.RACK_AWARE_ASSIGNMENT_TAGS_CONFIG, ConfigDef.Type.LIST, "", null);
+        honour(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, ConfigDef.Type.LONG, 600_000L, atLeast(0));
         honour(StreamsConfig.POLL_MS_CONFIG, ConfigDef.Type.LONG, 100L, atLeast(0));
         honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, ConfigDef.Type.LONG, 0L, atLeast(-1));
         honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
@@ -150,19 +156,15 @@ final class Settings {
 
     /** Ignoring these changes no result and no guarantee. */
     private static final Set<String> WITHOUT_EFFECT = Set.of(
-            StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG,
             StreamsConfig.ALLOW_OS_GROUP_WRITE_ACCESS_CONFIG,
             StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG,
             StreamsConfig.BUILT_IN_METRICS_VERSION_CONFIG,
             StreamsConfig.LOG_SUMMARY_INTERVAL_MS_CONFIG,
-            StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG,
             StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG,
             "processing.exception.handler.global.enabled",
             StreamsConfig.RACK_AWARE_ASSIGNMENT_NON_OVERLAP_COST_CONFIG,
             StreamsConfig.RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG,
-            StreamsConfig.RACK_AWARE_ASSIGNMENT_TAGS_CONFIG,
             StreamsConfig.RACK_AWARE_ASSIGNMENT_TRAFFIC_COST_CONFIG,
-            StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG,
             StreamsConfig.STATE_CLEANUP_DIR_MAX_AGE_MS_CONFIG,
             StreamsConfig.STATESTORE_UNCOMMITTED_MAX_BYTES_CONFIG,
             StreamsConfig.TASK_TIMEOUT_MS_CONFIG,
@@ -178,7 +180,6 @@ final class Settings {
                     "its name is now deserialization.exception.handler"),
             new Refusal("default.production.exception.handler", null, "its name is now production.exception.handler"),
             new Refusal("group.protocol", "classic", "tasks are placed through the classic group protocol"),
-            new Refusal(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, "0", "state has no standby copies"),
             new Refusal("task.assignor.class", null, "Millrace places tasks itself"));
 
     /** A key that is refused unless it has the one value that describes what the engine does. */
@@ -202,6 +203,7 @@ final class Settings {
         if (catalog != null && !(catalog instanceof SerdeCatalog)) {
             throw new ConfigException(StreamsConfig.SERDE_CATALOG_CONFIG + " must be an instance of SerdeCatalog.");
         }
+        refuseMissingTags(settings);
         Set<String> ignored = new TreeSet<>(WITHOUT_EFFECT);
         ignored.removeIf(key -> !settings.containsKey(key));
         if (!ignored.isEmpty()) {
@@ -255,5 +257,16 @@ final class Settings {
                 throw new ConfigException(key, value, "Name a class that implements " + expected.getName() + ".");
             }
         });
+    }
+
+    private static void refuseMissingTags(Map<Object, Object> settings) {
+        String key = StreamsConfig.RACK_AWARE_ASSIGNMENT_TAGS_CONFIG;
+        for (Object name :
+                (List<?>) ConfigDef.parseType(key, requireNonNullElse(settings.get(key), ""), ConfigDef.Type.LIST)) {
+            if (settings.get(StreamsConfig.CLIENT_TAG_PREFIX + name) == null) {
+                throw new ConfigException("%s names %s, but this instance has no value for it. Set %3$s%2$s."
+                        .formatted(key, name, StreamsConfig.CLIENT_TAG_PREFIX));
+            }
+        }
     }
 }

@@ -115,10 +115,10 @@ public class StreamsConfig extends AbstractConfig {
     /** Has no effect: a partition buffers at most one poll. */
     public static final String BUFFERED_RECORDS_PER_PARTITION_CONFIG = "buffered.records.per.partition";
 
-    /** How many warm copies of each store to keep. Only zero is accepted. */
+    /** How many other instances keep a warm copy of each store. None by default. */
     public static final String NUM_STANDBY_REPLICAS_CONFIG = "num.standby.replicas";
 
-    /** Has no effect: the directory of a task that has moved away is kept. */
+    /** How long the directory of a task that has moved away is kept. Ten minutes by default. */
     public static final String STATE_CLEANUP_DELAY_MS_CONFIG = "state.cleanup.delay.ms";
 
     /** Has no effect: an outage of the broker is waited out, however long it lasts. */
@@ -264,7 +264,7 @@ public class StreamsConfig extends AbstractConfig {
     /** The one version of the built-in metrics. */
     public static final String METRICS_LATEST = "latest";
 
-    /** Has no effect. */
+    /** How many changelog offsets an instance may be behind when a task moves to it. 10,000 by default. */
     public static final String ACCEPTABLE_RECOVERY_LAG_CONFIG = "acceptable.recovery.lag";
 
     /** Has no effect. */
@@ -276,7 +276,7 @@ public class StreamsConfig extends AbstractConfig {
     /** Has no effect. */
     public static final String LOG_SUMMARY_INTERVAL_MS_CONFIG = "log.summary.interval.ms";
 
-    /** Has no effect. */
+    /** How many tasks of the whole application may warm up at once. There is no limit by default. */
     public static final String MAX_WARMUP_REPLICAS_CONFIG = "max.warmup.replicas";
 
     /** Has no effect. */
@@ -288,7 +288,7 @@ public class StreamsConfig extends AbstractConfig {
     /** Has no effect. */
     public static final String RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG = "rack.aware.assignment.strategy";
 
-    /** Has no effect. */
+    /** The names of the {@code client.tag.*} settings in which the copies of a task should differ, such as a zone. */
     public static final String RACK_AWARE_ASSIGNMENT_TAGS_CONFIG = "rack.aware.assignment.tags";
 
     /** Has no effect. */

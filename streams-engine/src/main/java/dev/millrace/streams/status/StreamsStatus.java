@@ -19,4 +19,5 @@ public record StreamsStatus(
         boolean ready,
         List<ThreadStatus> threads,
         List<TaskStatus> tasks,
-        List<Rebalance> rebalances) {}
+        List<Rebalance> rebalances,
+        List<StandbyStatus> standbys) {}

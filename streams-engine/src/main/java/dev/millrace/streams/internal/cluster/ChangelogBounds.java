@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.cluster;
 
 import dev.millrace.streams.internal.state.Changelog;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -17,7 +18,12 @@ public final class ChangelogBounds {
     private ChangelogBounds() {}
 
     public static CompletableFuture<Map<TopicPartition, Changelog.Bounds>> of(
-            Set<TopicPartition> partitions, Brokers brokers, Topics topics) {
+            List<Changelog> changelogs, Brokers brokers, Topics topics) {
+        if (changelogs.isEmpty()) {
+            return CompletableFuture.completedFuture(Map.of());
+        }
+        Set<TopicPartition> partitions =
+                changelogs.stream().map(Changelog::partition).collect(Collectors.toSet());
         CompletableFuture<Map<TopicPartition, Long>> starts = brokers.offsets(partitions, OffsetSpec.earliest());
         CompletableFuture<Map<TopicPartition, Long>> ends = brokers.offsets(partitions, OffsetSpec.latest());
         CompletableFuture<Map<String, TopicDescription>> described = brokers.admin()
@@ -43,5 +49,14 @@ public final class ChangelogBounds {
             }
             return bounds;
         }));
+    }
+
+    /** The part of an input below the group's offset. */
+    public static Changelog.Bounds upTo(long committed, Changelog.Bounds held) {
+        return new Changelog.Bounds(
+                held.topicId(),
+                held.start(),
+                Math.max(held.start(), Math.min(held.end(), committed)),
+                held.tombstoneRetentionMs());
     }
 }

@@ -26,14 +26,17 @@ public final class Layout {
      * Works the counts out.
      *
      * @param inputs the partition count of each of the user's source topics
+     * @param existing that of each repartition topic which exists, and keeps it if the inputs have grown since
      * @throws TopologyException if topics that are joined cannot have equal counts
      */
-    Layout(Plan plan, Map<String, Integer> inputs) {
+    Layout(Plan plan, Map<String, Integer> inputs, Map<String, Integer> existing) {
         this.plan = plan;
         this.partitions = new HashMap<>(inputs);
         plan.repartitionTopics()
                 .values()
                 .forEach(topic -> topic.partitions().ifPresent(n -> partitions.put(topic.name(), n)));
+        plan.copartitionGroups().forEach(this::pin);
+        existing.forEach(partitions::putIfAbsent);
         plan.copartitionGroups().forEach(this::pin);
         Set<String> pinned = Set.copyOf(partitions.keySet());
         // Counts only grow, and never past the widest input, so this ends.

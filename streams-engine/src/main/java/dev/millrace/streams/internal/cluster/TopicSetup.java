@@ -21,12 +21,14 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,12 +38,20 @@ public final class TopicSetup {
 
     private static final String DEFAULT_TOMBSTONE_RETENTION_MS = "86400000";
 
+    private static final int LOOKS_AT_A_DELETED_TOPIC = 3;
+    private static final String AFRESH =
+            "Go back to source topics of the old size, or start afresh with Kafka's application reset tool or a new application.id. A repartition() above the store lets its inputs grow.";
+
     private final Plan plan;
     private final StreamsConfig config;
     private final Brokers brokers;
-    private static final int LOOKS_AT_A_DELETED_TOPIC = 3;
+
     private List<String> made = List.of();
     private final Set<String> seenSinks = new HashSet<>();
+    private final TopicIds ids = new TopicIds();
+    private final TopicIds inputIds = new TopicIds();
+    private Map<String, Integer> laidOutFor = Map.of();
+    private @Nullable Layout lastLayout;
     private boolean brokerCreatesTopics;
     private int looksWithTopicsGone;
 
@@ -57,7 +67,10 @@ public final class TopicSetup {
      * @throws RetriableException if the brokers do not answer, or do not know of a new topic yet
      */
     public Topics run() {
-        Layout layout = new Layout(plan, inputs());
+        Map<String, Integer> inputs = inputs();
+        Layout layout = new Layout(
+                plan, inputs, partitionCounts(plan.repartitionTopics().keySet(), "Write"));
+        checkStateStays(layout);
         if (StreamsConfig.ERRORS_DEAD_LETTER.equals(config.getString(StreamsConfig.ERRORS_POLICY_CONFIG))
                 || config.getBoolean(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG)) {
             ensureDeadLetterTopic();
@@ -72,6 +85,7 @@ public final class TopicSetup {
         create(missing);
         missing.forEach(topic -> written.put(topic.name(), topic.numPartitions()));
         brokers.awaitLeaders(written);
+        ids.note(brokers.describe(internal.stream().map(NewTopic::name).toList()));
 
         Map<String, Map<String, String>> settings = brokers.settings(ConfigResource.Type.TOPIC, written.keySet());
         Map<String, Long> tombstoneRetention = new HashMap<>();
@@ -96,6 +110,8 @@ public final class TopicSetup {
         int partitions = written.values().stream().mapToInt(Integer::intValue).sum();
         brokerCreatesTopics = !"false".equals(brokers.brokerSettings().get("auto.create.topics.enable"));
         made = internal.stream().map(NewTopic::name).toList();
+        laidOutFor = inputs;
+        lastLayout = layout;
         return new Topics(layout, tombstoneRetention, limits, partitions);
     }
 
@@ -116,20 +132,24 @@ public final class TopicSetup {
         }
     }
 
-    /** Checks that the source topics and the internal ones are still there. */
-    public void verify() {
-        inputs();
+    /** Checks that the source topics and the internal ones are still there. Says whether to set up again, for more partitions. */
+    public boolean verify() {
+        boolean grown = !inputs().equals(laidOutFor);
+        Map<String, TopicDescription> found = brokers.describe(made);
         Set<String> gone = new TreeSet<>(made);
-        gone.removeAll(brokers.describe(made).keySet());
+        gone.removeAll(found.keySet());
+        Set<String> replaced = ids.replacedAmong(found);
+        gone.addAll(replaced);
         // One broker's answer may be stale.
         looksWithTopicsGone = gone.isEmpty() ? 0 : looksWithTopicsGone + 1;
-        if (looksWithTopicsGone >= LOOKS_AT_A_DELETED_TOPIC) {
+        if (looksWithTopicsGone >= LOOKS_AT_A_DELETED_TOPIC || !replaced.isEmpty()) {
             throw new StreamsException(
                     ("The internal topics %s were deleted while the application ran, and what they held"
                                     + " is lost. Use Kafka's application reset tool to process the input again, or restart to go"
                                     + " on without it.")
                             .formatted(gone));
         }
+        return grown;
     }
 
     /** The sink topics that do not exist, apart from new ones that the broker may make at their first record. */
@@ -167,7 +187,9 @@ public final class TopicSetup {
                     .forEach(topics::add);
         }
         topics.removeAll(plan.repartitionTopics().keySet());
-        Map<String, Integer> counts = partitionCounts(topics, "Read");
+        Map<String, TopicDescription> found = brokers.describe(topics, "Read");
+        checkNotReplaced(found);
+        Map<String, Integer> counts = countsOf(found);
         List<String> missing = new ArrayList<>();
         for (String topic : topics) {
             Node.Source source = named.get(topic);
@@ -185,6 +207,31 @@ public final class TopicSetup {
         return counts;
     }
 
+    /** While an input is missing, the group takes its partitions away. One that is back sooner keeps its old positions. */
+    private void checkNotReplaced(Map<String, TopicDescription> inputs) {
+        Set<String> replaced = inputIds.replacedAmong(inputs);
+        inputIds.keepOnly(inputs.keySet());
+        if (!replaced.isEmpty()) {
+            throw new StreamsException(
+                    "The source topics %s were deleted and made again while the application ran, so it may have read on from the old topics' offsets. Check the group's offsets in them with kafka-consumer-groups, and restart."
+                            .formatted(replaced));
+        }
+    }
+
+    private void checkStateStays(Layout layout) {
+        for (Subtopology part : plan.subtopologies()) {
+            int before = lastLayout == null ? 0 : lastLayout.tasksOf(part.id());
+            if (before > 0
+                    && before != layout.tasksOf(part.id())
+                    && !part.stores().isEmpty()) {
+                throw new StreamsException(
+                        ("The inputs of the store \"%s\" have gone from %d to %d partitions, so keys would not meet their state. "
+                                        + AFRESH)
+                                .formatted(part.stores().get(0).name(), before, layout.tasksOf(part.id())));
+            }
+        }
+    }
+
     private Set<String> sinkTopics(List<String> internal) {
         Set<String> topics = new TreeSet<>(internal);
         for (Subtopology subtopology : plan.subtopologies()) {
@@ -198,9 +245,12 @@ public final class TopicSetup {
     }
 
     private Map<String, Integer> partitionCounts(Collection<String> topics, String right) {
+        return countsOf(brokers.describe(topics, right));
+    }
+
+    private static Map<String, Integer> countsOf(Map<String, TopicDescription> topics) {
         Map<String, Integer> counts = new HashMap<>();
-        brokers.describe(topics, right)
-                .forEach((topic, found) -> counts.put(topic, found.partitions().size()));
+        topics.forEach((topic, found) -> counts.put(topic, found.partitions().size()));
         return counts;
     }
 
@@ -262,8 +312,7 @@ public final class TopicSetup {
         if (actual != topic.numPartitions()) {
             throw new StreamsException(
                     ("The internal topic \"%s\" has %d partitions, but the source topics call for %d,"
-                                    + " so keys would not meet their state. Go back to source topics of the old size, or start"
-                                    + " afresh with Kafka's application reset tool or a new application.id.")
+                                    + " so keys would not meet their state. " + AFRESH)
                             .formatted(topic.name(), actual, topic.numPartitions()));
         }
     }

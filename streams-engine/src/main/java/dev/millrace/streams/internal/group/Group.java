@@ -1,50 +1,69 @@
 package dev.millrace.streams.internal.group;
 
-import dev.millrace.streams.internal.plan.Node;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.plan.Plan;
-import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Assignment;
+import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Subscription;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's membership of the consumer group, in terms of tasks. Everything runs on the worker's thread. */
 public final class Group {
-    private final Plan plan;
-    private final MemberId self;
+    /** Nobody commits during a round, so rounds that we ask for leave time between them. */
+    private static final long BETWEEN_ROUNDS_MS = 500;
+
+    private static final long NEVER = Long.MAX_VALUE;
+
+    private final TaskMap map;
+    private final Terms terms;
+    private final Policy policy;
+    private final Identity self;
     private final Listener listener;
     private final Time time;
-    private final Map<String, Optional<Subtopology>> readers = new HashMap<>();
-
+    private @Nullable Consumer<?, ?> consumer;
     private Set<TaskId> tasks = Set.of();
-    private final String host;
     private Verdict verdict = Verdict.NONE;
     private boolean stopsAll;
     private int membersBefore;
+    private int asked;
+    private long askAtMs = NEVER;
+    private long roundEndMs;
     private @Nullable Instant roundStart;
     private @Nullable Set<MemberId> ledMembers;
 
+    /**
+     * Who a worker is.
+     *
+     * @param process new each time an instance starts
+     */
+    public record Identity(UUID process, MemberId member, long sessionMs) {}
+
     /** The worker's side. The consumer calls it from inside {@code poll}, so it must not throw. */
     public interface Listener {
-        default Set<TaskId> tasksOnDisk() {
-            return Set.of();
+        default Map<TaskId, Copy> copies() {
+            return Map.of();
+        }
+
+        /** The last that its process has heard. */
+        default Roster roster() {
+            return Roster.EMPTY;
         }
 
         /** These tasks are about to go to others. A commit still works. */
@@ -56,25 +75,24 @@ public final class Group {
         /**
          * A round has ended.
          *
-         * @param tasks all that the worker has now
-         * @param added the partitions that it did not have before
+         * @param added the partitions that the worker did not have before
          */
-        default void assigned(
-                Map<TaskId, Set<TopicPartition>> tasks, Collection<TopicPartition> added, Rebalance round) {}
+        default void assigned(Duties duties, Collection<TopicPartition> added, Rebalance round) {}
 
         /** This worker led the round that has just ended, which had exactly these members. */
         default void led(Set<MemberId> members) {}
 
-        /** One worker of each process hears this after each round. */
+        /** One worker of each process hears this after a round. */
         default void heard(Roster roster) {}
 
         /** A member has asked every instance to stop, and nobody has tasks any more. */
         void toldToStop();
     }
 
-    public Group(Plan plan, MemberId self, String host, Listener listener, Time time) {
-        this.host = host;
-        this.plan = plan;
+    public Group(Plan plan, StreamsConfig config, Identity self, Listener listener, Time time) {
+        this.map = new TaskMap(plan);
+        this.terms = Terms.of(plan, config);
+        this.policy = Policy.of(plan, config);
         this.self = self;
         this.listener = listener;
         this.time = time;
@@ -94,23 +112,9 @@ public final class Group {
         stopsAll = true;
     }
 
-    public void join(Consumer<?, ?> consumer) {
-        List<String> topics = new ArrayList<>();
-        List<String> patterns = new ArrayList<>();
-        for (Subtopology subtopology : plan.subtopologies()) {
-            for (Node.Source source : subtopology.sources()) {
-                topics.addAll(source.topics());
-                if (source.pattern() != null) {
-                    patterns.add(withInlineFlags(source.pattern()));
-                }
-            }
-        }
-        if (patterns.isEmpty()) {
-            consumer.subscribe(topics, new Callbacks(consumer));
-        } else {
-            topics.forEach(topic -> patterns.add(Pattern.quote(topic)));
-            consumer.subscribe(Pattern.compile(String.join("|", patterns)), new Callbacks(consumer));
-        }
+    public void join(Consumer<?, ?> through) {
+        consumer = through;
+        map.subscribe(through, new Callbacks());
     }
 
     /** Whether a round is under way. The generation is then unsure, so a commit could fail for no reason. */
@@ -118,9 +122,21 @@ public final class Group {
         return roundStart != null;
     }
 
-    /** Whether the worker has every task that is meant for it. */
+    /** Whether the worker has every task that is meant for it now. */
     public boolean isSettled() {
         return !isRebalancing() && !verdict.moreToCome();
+    }
+
+    /** Starts a round if there is reason to. Call it between polls. */
+    public void askForRoundIfDue(boolean warmedUp) {
+        long now = time.milliseconds();
+        if (!isRebalancing() && (now >= askAtMs || (warmedUp && now - roundEndMs >= BETWEEN_ROUNDS_MS))) {
+            asked++;
+            askAtMs = NEVER;
+            roundEndMs = now;
+            requireNonNull(consumer)
+                    .enforceRebalance(warmedUp ? "a warm-up has caught up" : "the assignment is out of date");
+        }
     }
 
     Claim joining() {
@@ -128,37 +144,29 @@ public final class Group {
             roundStart = Instant.ofEpochMilli(time.milliseconds());
         }
         ledMembers = null;
-        return new Claim(self.id(), self.thread(), host, stopsAll, listener.tasksOnDisk());
+        return new Claim(
+                self.process(),
+                self.member(),
+                asked,
+                stopsAll,
+                listener.roster().digest(),
+                terms,
+                verdict.promised(),
+                listener.copies());
     }
 
-    void led(List<Placement.Member> members) {
-        ledMembers = members.stream()
-                .map(member -> new MemberId(member.process(), member.thread()))
-                .collect(Collectors.toSet());
+    Map<String, Assignment> lead(Cluster cluster, Map<String, Subscription> subscriptions) {
+        Round round = new Round(map, terms, policy, subscriptions);
+        ledMembers = round.members();
+        return round.decide(cluster, listener.roster());
     }
 
-    void heard(Verdict verdict) {
-        this.verdict = verdict;
-    }
-
-    NavigableMap<TaskId, Set<TopicPartition>> tasksOf(Collection<TopicPartition> partitions) {
-        NavigableMap<TaskId, Set<TopicPartition>> result = new TreeMap<>();
-        for (TopicPartition partition : partitions) {
-            readers.computeIfAbsent(partition.topic(), topic -> Optional.ofNullable(plan.readerOf(topic)))
-                    .map(reader -> new TaskId(reader.id(), partition.partition()))
-                    .ifPresent(task ->
-                            result.computeIfAbsent(task, key -> new HashSet<>()).add(partition));
+    void heard(@Nullable Verdict told) {
+        verdict = requireNonNullElse(told, Verdict.NONE);
+        if (told == null) {
+            throw new StreamsException(
+                    "The group's leader runs a later release of Millrace, which this one cannot work with. Upgrade this instance.");
         }
-        return result;
-    }
-
-    /** A pattern's flags would be lost when its text is joined with others. */
-    private static String withInlineFlags(Pattern pattern) {
-        int flags = pattern.flags();
-        String inline =
-                ((flags & Pattern.CASE_INSENSITIVE) != 0 ? "i" : "") + ((flags & Pattern.COMMENTS) != 0 ? "x" : "");
-        return "(?" + inline + ":" + ((flags & Pattern.LITERAL) != 0 ? Pattern.quote(pattern.pattern()) : pattern)
-                + ")";
     }
 
     private String cause() {
@@ -171,20 +179,39 @@ public final class Group {
         return verdict.members() > membersBefore ? "member joined" : "member left";
     }
 
+    /**
+     * Works out what the verdict means for us, and when to ask for another. After a restart it is our predecessor's, and
+     * nobody has seen our claim. If the terms are the same we begin at once, and ask only when a member that died with us
+     * can no longer hold the round up.
+     */
+    private Duties accept() {
+        boolean inherited = !verdict.process().equals(self.process());
+        if (verdict.terms() != terms.digest() || (inherited && (verdict.stopsAll() || verdict.moreToCome()))) {
+            askAtMs = roundEndMs + (verdict.members() == 0 ? self.sessionMs() : 0);
+            verdict = Verdict.NONE;
+            return Duties.NONE;
+        }
+        boolean soon = verdict.askAgain();
+        Verdict.News news = verdict.news();
+        if (news != null) {
+            Roster roster = news.appliedTo(listener.roster());
+            soon |= roster == null;
+            if (roster != null) {
+                listener.heard(roster);
+            }
+        }
+        askAtMs = soon ? roundEndMs + BETWEEN_ROUNDS_MS : inherited ? roundEndMs + self.sessionMs() : NEVER;
+        return new Duties(map.tasksOf(requireNonNull(consumer).assignment()), verdict.standbys(), verdict.warmUps());
+    }
+
     private static List<TaskId> without(Set<TaskId> tasks, Set<TaskId> others) {
         return tasks.stream().filter(task -> !others.contains(task)).sorted().toList();
     }
 
     private final class Callbacks implements ConsumerRebalanceListener {
-        private final Consumer<?, ?> consumer;
-
-        Callbacks(Consumer<?, ?> consumer) {
-            this.consumer = consumer;
-        }
-
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            listener.revoked(tasksOf(partitions).keySet());
+            listener.revoked(map.tasksOf(partitions).keySet());
         }
 
         @Override
@@ -196,31 +223,24 @@ public final class Group {
 
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> added) {
-            Map<TaskId, Set<TopicPartition>> assigned = tasksOf(consumer.assignment());
-            long nowMs = time.milliseconds();
-            Instant start = roundStart == null ? Instant.ofEpochMilli(nowMs) : roundStart;
+            roundEndMs = time.milliseconds();
+            Duties duties = accept();
+            Set<TaskId> now = duties.active().keySet();
+            Instant start = requireNonNullElse(roundStart, Instant.ofEpochMilli(roundEndMs));
             Rebalance round = new Rebalance(
                     start,
                     Thread.currentThread().getName(),
                     cause(),
-                    nowMs - start.toEpochMilli(),
-                    without(assigned.keySet(), tasks),
-                    without(tasks, assigned.keySet()));
-            tasks = Set.copyOf(assigned.keySet());
+                    roundEndMs - start.toEpochMilli(),
+                    without(now, tasks),
+                    without(tasks, now));
+            tasks = Set.copyOf(now);
             membersBefore = verdict.members();
             roundStart = null;
-            if (verdict.roster().hasRemaining()) {
-                Roster roster = Roster.decode(verdict.roster());
-                listener.heard(roster);
-                if (!host.isEmpty() && !roster.tasksByHost().containsKey(host)) {
-                    // A static member that returns is given its old verdict, and its new claim goes unseen.
-                    consumer.enforceRebalance("application.server has changed");
-                }
-            }
             if (verdict.stopsAll()) {
                 listener.toldToStop();
             }
-            listener.assigned(assigned, added, round);
+            listener.assigned(duties, added, round);
             if (ledMembers != null) {
                 listener.led(ledMembers);
             }

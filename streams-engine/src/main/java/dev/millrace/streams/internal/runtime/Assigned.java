@@ -47,14 +47,19 @@ final class Assigned {
     /** For its topics, its committed offsets or its directory. */
     record Waiting() implements Phase {}
 
-    /** The stores are open, and the brokers are asked where the changelogs end. */
+    /**
+     * The stores are open, and the brokers are asked where the changelogs end.
+     *
+     * @param followed how far it came as a standby; empty if it was none
+     */
     record Measuring(
             Task task,
             Map<TopicPartition, Start> starts,
+            List<Replay> followed,
             CompletableFuture<Map<TopicPartition, Changelog.Bounds>> bounds)
             implements Phase {}
 
-    record Restoring(Task task, Map<TopicPartition, Start> starts, List<Restorer.Replay> replays) implements Phase {}
+    record Restoring(Task task, Map<TopicPartition, Start> starts, List<Replay> replays) implements Phase {}
 
     record Running(Task task) implements Phase {}
 }

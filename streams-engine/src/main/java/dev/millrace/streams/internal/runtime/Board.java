@@ -5,6 +5,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.ThreadMetadata;
 import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.status.Rebalance;
+import dev.millrace.streams.status.StandbyStatus;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
 import java.util.ArrayDeque;
@@ -101,7 +102,13 @@ public final class Board {
                 ready,
                 threads.stream().map(WorkerThread::status).toList(),
                 tasks,
-                rebalances());
+                rebalances(),
+                threads.stream()
+                        .flatMap(thread -> thread.standbys().stream()
+                                .map(standby -> new StandbyStatus(
+                                        standby.taskId(), thread.getName(), standby.warmUp(), standby.lag())))
+                        .sorted(Comparator.comparing(StandbyStatus::id))
+                        .toList());
     }
 
     public List<String> stepsInHand() {

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.group.Roster;
 import dev.millrace.streams.internal.task.Hold;
+import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
 import java.util.Map;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Controls {
     volatile boolean paused;
 
-    /** Null until the first round has ended. */
-    volatile @Nullable Roster roster;
+    volatile Roster roster = Roster.EMPTY;
+
+    volatile @Nullable StandbyUpdateListener standbyListener;
 
     /** Null until they are loaded. */
     volatile @Nullable Map<String, StateStore> globalStores;

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.runtime;
 import dev.millrace.streams.internal.group.Group;
 import dev.millrace.streams.internal.plan.Plan;
 import java.time.Duration;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.utils.Timer;
@@ -20,7 +21,12 @@ final class Farewell implements Group.Listener {
 
     static void say(Plan plan, WorkerClients clients, Shared shared) {
         Farewell farewell = new Farewell();
-        Group group = new Group(plan, clients.member, "", farewell, shared.time());
+        Group group = new Group(
+                plan,
+                shared.config(),
+                new Group.Identity(new UUID(0, 0), clients.member, clients.sessionMs),
+                farewell,
+                shared.time());
         group.askAllToStop();
         try {
             Consumer<?, ?> consumer = clients.visitor(group.consumerSettings());

@@ -21,6 +21,7 @@ import dev.millrace.streams.internal.state.StateResources;
 import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.UserSensors;
+import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.query.StateQueryRequest;
@@ -149,6 +150,11 @@ public final class Instance {
         restoreListener.set(listener);
     }
 
+    public void setStandbyListener(@Nullable StandbyUpdateListener listener) {
+        requireCreated("set the standby listener");
+        shared.controls().standbyListener = listener;
+    }
+
     public void setExceptionHandler(StreamsUncaughtExceptionHandler handler) {
         requireCreated("set the exception handler");
         this.handler = Objects.requireNonNull(handler, "handler");
@@ -269,7 +275,9 @@ public final class Instance {
     }
 
     public Map<String, Map<Integer, LagInfo>> lags() {
-        return whereabouts.lags(tasks());
+        return whereabouts.lags(
+                tasks(),
+                threads.stream().flatMap(thread -> thread.standbys().stream()).toList());
     }
 
     public ClientInstanceIds clientIds(Duration timeout) {

@@ -61,7 +61,7 @@ final class LocalQueries {
 
     <R> StateQueryResult<R> query(StateQueryRequest<R> request) {
         check(request.getStoreName(), StreamsStoppedException::new);
-        Map<Integer, Optional<StateStore>> local = stores.snapshot(request.getStoreName());
+        Map<Integer, Optional<StateStore>> local = stores.snapshot(request.getStoreName(), !request.isRequireActive());
         StateQueryResult<R> results = new StateQueryResult<>();
         if (local.containsKey(LocalStores.GLOBAL)) {
             results.setGlobalResult(ask(local, LocalStores.GLOBAL, request));
@@ -82,7 +82,7 @@ final class LocalQueries {
         } else if (store.isEmpty()) {
             return QueryResult.forFailure(
                     request.isRequireActive() ? FailureReason.NOT_ACTIVE : FailureReason.NOT_UP_TO_BOUND,
-                    subject + " is restoring. Try again shortly.");
+                    subject + " is restoring or a standby. Try again, or ask another instance.");
         }
         try {
             return store.get()

@@ -24,6 +24,8 @@ final class LocalStores {
 
     private final Map<String, Map<Integer, Optional<StateStore>>> stores = new ConcurrentHashMap<>();
 
+    private final Map<String, Map<Integer, StateStore>> standbys = new ConcurrentHashMap<>();
+
     void expect(String name, int partition) {
         partitionsOf(name).put(partition, Optional.empty());
     }
@@ -37,29 +39,50 @@ final class LocalStores {
         partitionsOf(name).remove(partition, Optional.<StateStore>empty());
     }
 
-    /** The local partitions as they are now, in order. */
-    Map<Integer, Optional<StateStore>> snapshot(String name) {
-        return new TreeMap<>(partitionsOf(name));
+    /** It answers stale queries wherever the partition does not run, also while it is being promoted. */
+    void offerStandby(String name, int partition, StateStore store) {
+        standbysOf(name).put(partition, store);
+    }
+
+    void withdrawStandby(String name, int partition) {
+        standbysOf(name).remove(partition);
+    }
+
+    /**
+     * The local partitions as they are now, in order.
+     *
+     * @param stale whether standbys may answer; otherwise they are listed as empty
+     */
+    Map<Integer, Optional<StateStore>> snapshot(String name, boolean stale) {
+        Map<Integer, Optional<StateStore>> local = new TreeMap<>(partitionsOf(name));
+        standbysOf(name)
+                .forEach((partition, store) -> local.merge(
+                        partition,
+                        stale ? Optional.of(store) : Optional.empty(),
+                        (active, standby) -> active.or(() -> standby)));
+        return local;
     }
 
     /**
      * The running partitions of a store.
      *
      * @param only the one partition that is wanted, or null for all
-     * @param partial whether partitions that are restoring may be left out
+     * @param partial whether standbys may answer, and partitions that are restoring be left out
      */
     List<StateStore> find(String name, QueryableStoreType<?> type, @Nullable Integer only, boolean partial) {
         List<StateStore> found = new ArrayList<>();
-        partitionsOf(name).forEach((partition, store) -> {
-            if (only != null && !only.equals(partition) && partition != GLOBAL) {
-                return;
-            }
-            if (store.isEmpty() && (!partial || only != null)) {
-                throw new InvalidStateStoreException(
-                        "Partition %d of the store \"%s\" is restoring. Try again shortly.".formatted(partition, name));
-            }
-            store.ifPresent(found::add);
-        });
+        (partial && !standbysOf(name).isEmpty() ? snapshot(name, true) : partitionsOf(name))
+                .forEach((partition, store) -> {
+                    if (only != null && !only.equals(partition) && partition != GLOBAL) {
+                        return;
+                    }
+                    if (store.isEmpty() && (!partial || only != null)) {
+                        throw new InvalidStateStoreException(
+                                "Partition %d of the store \"%s\" is restoring. Try again shortly."
+                                        .formatted(partition, name));
+                    }
+                    store.ifPresent(found::add);
+                });
         if (found.isEmpty()) {
             throw only == null
                     ? new InvalidStateStoreException(
@@ -78,5 +101,9 @@ final class LocalStores {
 
     private Map<Integer, Optional<StateStore>> partitionsOf(String name) {
         return stores.computeIfAbsent(name, key -> new ConcurrentSkipListMap<>());
+    }
+
+    private Map<Integer, StateStore> standbysOf(String name) {
+        return standbys.computeIfAbsent(name, key -> new ConcurrentHashMap<>());
     }
 }

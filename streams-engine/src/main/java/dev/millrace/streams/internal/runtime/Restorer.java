@@ -1,90 +1,51 @@
 package dev.millrace.streams.internal.runtime;
 
-import dev.millrace.streams.errors.StreamsException;
-import dev.millrace.streams.internal.state.Changelog;
-import dev.millrace.streams.processor.StateRestoreListener;
-import dev.millrace.streams.status.TaskStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays changelogs into stores, one poll at a time, between the turns of the tasks that run. A replay ends by
- * position, since a changelog may be empty or end in a marker.
+ * Replays changelogs into stores, a few polls at a time, between the turns of the tasks that run. A replay ends by
+ * position, since a changelog may be empty or end in a marker. Standbys wait while a task is restored in order to run.
  */
 final class Restorer implements AutoCloseable {
+    private static final int POLLS_A_TURN = 8;
+    private static final long TURN_MS = 25;
+
     private final Supplier<Consumer<byte[], byte[]>> consumers;
-    private final @Nullable StateRestoreListener listener;
-    private final Map<TopicPartition, Replay> replays = new HashMap<>();
+    private final Time time;
+    private final Set<Replay> replays = new LinkedHashSet<>();
+    private Map<TopicPartition, Replay> reading = Map.of();
 
     /** Made when there first is something to replay. */
     private volatile @Nullable Consumer<byte[], byte[]> consumer;
 
-    /** One changelog's way from its checkpoint to its end. */
-    static final class Replay {
-        private final Changelog changelog;
-        private final long from;
-        private final long to;
-        private long position;
-        private long records;
-
-        private Replay(Changelog changelog, long from, long to) {
-            this.changelog = changelog;
-            this.from = from;
-            this.to = to;
-            this.position = from;
-        }
-
-        TopicPartition partition() {
-            return changelog.partition();
-        }
-
-        long position() {
-            return position;
-        }
-
-        boolean isDone() {
-            return position >= to;
-        }
-
-        static TaskStatus.Restore progressOf(List<Replay> replays) {
-            return new TaskStatus.Restore(
-                    replays.stream()
-                            .mapToLong(r -> Math.min(r.position, r.to) - r.from)
-                            .sum(),
-                    replays.stream().mapToLong(r -> r.to - r.from).sum());
-        }
-    }
-
-    Restorer(Supplier<Consumer<byte[], byte[]>> consumers, @Nullable StateRestoreListener listener) {
+    Restorer(Supplier<Consumer<byte[], byte[]>> consumers, Time time) {
         this.consumers = consumers;
-        this.listener = listener;
+        this.time = time;
     }
 
-    Replay begin(Changelog changelog, Changelog.Bounds bounds) {
-        Replay replay = new Replay(changelog, changelog.resumeFrom(bounds), bounds.end());
-        TopicPartition partition = changelog.partition();
-        tell(user -> user.onRestoreStart(partition, changelog.storeName(), replay.from, replay.to));
-        if (replay.isDone()) {
-            tell(user -> user.onRestoreEnd(partition, changelog.storeName(), 0));
-        } else {
-            replays.put(partition, replay);
-            reassign().seek(partition, replay.from);
+    void begin(Replay replay) {
+        replay.begin();
+        if (replay.standby || !replay.isDone()) {
+            replays.add(replay);
         }
-        return replay;
     }
 
     /** Any thread may call this. */
@@ -92,42 +53,32 @@ final class Restorer implements AutoCloseable {
         return consumer == null ? Map.of() : consumer.metrics();
     }
 
+    /** Whether no replay is known to be behind. */
     boolean isIdle() {
-        return replays.isEmpty();
+        return replays.isEmpty() || replays.stream().allMatch(replay -> replay.isDone() || replay.isBroken());
     }
 
     /**
-     * Applies one poll, and says how many records it had.
+     * Takes a turn, and says how many records it had.
      *
-     * @throws OffsetOutOfRangeException if a changelog was cut under the replay, which then has to begin again
+     * @param wait how long to wait for records if some are known to be missing
      */
     int advance(Duration wait) {
-        if (consumer == null || replays.isEmpty()) {
-            return 0;
-        }
-        ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
-        for (Map.Entry<TopicPartition, OffsetAndMetadata> next :
-                Intake.nextOffsets(polled, consumer).entrySet()) {
-            Replay replay = replays.get(next.getKey());
-            if (replay != null) {
-                apply(replay, polled.records(next.getKey()), next.getValue().offset());
+        long deadline = time.milliseconds() + TURN_MS;
+        int records = 0;
+        for (int polls = 0; polls < POLLS_A_TURN && time.milliseconds() < deadline; polls++) {
+            int polled = poll(polls > 0 || isIdle() ? Duration.ZERO : wait);
+            if (polled == 0) {
+                break;
             }
+            records += polled;
         }
-        if (replays.values().removeIf(Replay::isDone)) {
-            reassign();
-        }
-        return polled.count();
+        return records;
     }
 
-    /** Stops replays whose task is closing. */
-    void cancel(List<Replay> cancelled) {
-        for (Replay replay : cancelled) {
-            Changelog changelog = replay.changelog;
-            if (replays.remove(changelog.partition()) != null) {
-                reassign();
-                tell(user -> user.onRestoreSuspended(changelog.partition(), changelog.storeName(), replay.records));
-            }
-        }
+    /** Stops replays whose task closes or is promoted. */
+    void cancel(List<Replay> cancelled, boolean promoted) {
+        cancelled.stream().filter(replays::remove).toList().forEach(replay -> replay.cancelled(promoted));
     }
 
     @Override
@@ -135,35 +86,58 @@ final class Restorer implements AutoCloseable {
         Utils.closeQuietly(consumer, "the restore consumer");
     }
 
-    private void apply(Replay replay, List<ConsumerRecord<byte[], byte[]>> records, long position) {
-        Changelog changelog = replay.changelog;
-        changelog.restore(records, position);
-        replay.position = position;
-        replay.records += records.size();
-        if (!records.isEmpty()) {
-            long last = records.get(records.size() - 1).offset();
-            tell(user -> user.onBatchRestored(changelog.partition(), changelog.storeName(), last, records.size()));
+    private int poll(Duration wait) {
+        reassign();
+        if (consumer == null || reading.isEmpty()) {
+            return 0;
         }
-        if (replay.isDone()) {
-            tell(user -> user.onRestoreEnd(changelog.partition(), changelog.storeName(), replay.records));
+        try {
+            ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
+            apply(polled, Intake.nextOffsets(polled, consumer));
+            return polled.count();
+        } catch (OffsetOutOfRangeException cut) {
+            cut.partitions().stream().map(reading::get).filter(Objects::nonNull).forEach(Replay::breakOff);
+            return 0;
+        } catch (RuntimeException e) {
+            // The consumer may be ahead of what was applied.
+            reading = Map.of();
+            throw e;
+        } finally {
+            replays.removeIf(replay -> !replay.standby && replay.isDone());
         }
     }
 
-    private Consumer<byte[], byte[]> reassign() {
+    private void apply(ConsumerRecords<byte[], byte[]> polled, Map<TopicPartition, OffsetAndMetadata> next) {
+        next.forEach((partition, offset) -> {
+            Replay replay = reading.get(partition);
+            if (replay != null) {
+                replay.apply(polled.records(partition), offset.offset(), time.milliseconds());
+            }
+        });
+        // What lay beyond the end of an input was dropped, so its standby has to seek before it reads on.
+        reassign();
+    }
+
+    private void reassign() {
+        boolean urgent = replays.stream().anyMatch(replay -> !replay.standby);
+        Map<TopicPartition, Replay> wanted = new HashMap<>();
+        for (Replay replay : replays) {
+            if (replay.wantsRecords() && replay.standby != urgent) {
+                wanted.put(replay.partition(), replay);
+            }
+        }
+        if (wanted.equals(reading)) {
+            return;
+        }
         if (consumer == null) {
             consumer = consumers.get();
         }
-        consumer.assign(new ArrayList<>(replays.keySet()));
-        return consumer;
-    }
-
-    private void tell(java.util.function.Consumer<StateRestoreListener> call) {
-        try {
-            if (listener != null) {
-                call.accept(listener);
+        consumer.assign(new ArrayList<>(wanted.keySet()));
+        for (Replay replay : wanted.values()) {
+            if (reading.get(replay.partition()) != replay) {
+                consumer.seek(replay.partition(), replay.position());
             }
-        } catch (RuntimeException e) {
-            throw new StreamsException("The StateRestoreListener failed.", e);
         }
+        reading = wanted;
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -21,6 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Time;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,9 +42,12 @@ final class StartOffsets {
     private final Consumer<?, ?> consumer;
     private final Plan plan;
     private final AutoOffsetReset configured;
+    private final boolean chosen;
     private final Time time;
 
-    StartOffsets(Consumer<?, ?> consumer, Plan plan, AutoOffsetReset configured, Time time) {
+    /** The policy is chosen if the user set it, rather than left it to the default. */
+    StartOffsets(Consumer<?, ?> consumer, Plan plan, AutoOffsetReset configured, boolean chosen, Time time) {
+        this.chosen = chosen;
         this.consumer = consumer;
         this.plan = plan;
         this.configured = configured;
@@ -89,7 +94,7 @@ final class StartOffsets {
         return starts;
     }
 
-    /** Moves past positions that the broker no longer has. */
+    /** Moves past positions that the broker no longer has, if the user has said how. */
     void recover(OffsetOutOfRangeException outOfRange) {
         Map<TopicPartition, OffsetAndMetadata> divergent =
                 outOfRange instanceof LogTruncationException truncation ? truncation.divergentOffsets() : Map.of();
@@ -97,6 +102,7 @@ final class StartOffsets {
             String problem = "The broker does not have offset %d of %s".formatted(offset, partition);
             OffsetAndMetadata lastCommon = divergent.get(partition);
             if (lastCommon == null) {
+                refuseUnlessChosen(partition, offset, problem);
                 reset(partition, problem);
             } else {
                 consumer.seek(partition, lastCommon);
@@ -105,9 +111,31 @@ final class StartOffsets {
         });
     }
 
-    private void reset(TopicPartition partition, String problem) {
+    /** Reading on would leave records out of every result, or count them again. */
+    private void refuseUnlessChosen(TopicPartition partition, long position, String problem) {
+        OffsetAndMetadata committed =
+                consumer.committed(Set.of(partition), LOOK_UP_TIMEOUT).get(partition);
+        if (committed != null && committed.offset() > position) {
+            throw new CommitFailedException("Another member has got further in " + partition + ".");
+        }
+        Node.Source source = sourceOf(partition);
+        boolean hasOwnPolicy = source != null
+                && source.reset() != null
+                && !plan.repartitionTopics().containsKey(partition.topic());
+        if (committed != null && !chosen && !hasOwnPolicy) {
+            throw new StreamsException(
+                    problem
+                            + ": records were deleted before they were read, or the topic was cut or replaced. To accept that and read on, set auto.offset.reset=earliest, or move the group's offset with kafka-consumer-groups.");
+        }
+    }
+
+    private Node.@Nullable Source sourceOf(TopicPartition partition) {
         Subtopology reader = plan.readerOf(partition.topic());
-        Node.Source source = reader == null ? null : reader.sourceOf(partition.topic());
+        return reader == null ? null : reader.sourceOf(partition.topic());
+    }
+
+    private void reset(TopicPartition partition, String problem) {
+        Node.Source source = sourceOf(partition);
         AutoOffsetReset policy = source == null || source.reset() == null ? configured : source.reset();
         switch (policy.kind()) {
             case EARLIEST -> consumer.seekToBeginning(List.of(partition));

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -35,6 +36,10 @@ final class StateDirectory implements AutoCloseable {
     /** Closing any channel to a file drops the process's lock on it, so a held slot must never be opened again. */
     private static final Set<Path> HELD_SLOTS = ConcurrentHashMap.newKeySet();
 
+    /** New each time an instance starts. */
+    final UUID process;
+
+    final Leftovers leftovers = new Leftovers(this);
     private final Path slot;
     private final FileChannel lock;
     private final Supplier<UUID> newIds;
@@ -42,6 +47,7 @@ final class StateDirectory implements AutoCloseable {
 
     private StateDirectory(Path slot, FileChannel lock, Supplier<UUID> newIds) {
         this.newIds = newIds;
+        this.process = newIds.get();
         this.slot = slot;
         this.lock = lock;
     }
@@ -120,14 +126,28 @@ final class StateDirectory implements AutoCloseable {
     /** Claims a task's directory for the calling worker; null while another worker of the instance still has it. */
     @Nullable
     Path claim(TaskId task) {
-        return openTasks.add(task) ? slot.resolve(task.toString()) : null;
+        leftovers.opened(task);
+        return openTasks.add(task) ? of(task) : null;
+    }
+
+    Path of(TaskId task) {
+        return slot.resolve(task.toString());
     }
 
     void release(TaskId task) {
+        leftovers.changed(task);
         openTasks.remove(task);
     }
 
-    Set<TaskId> tasksOnDisk() {
+    /** Those with a directory that no worker has claimed. */
+    List<TaskId> closedTasks() {
+        return tasksOnDisk().stream()
+                .filter(task -> !openTasks.contains(task))
+                .sorted()
+                .toList();
+    }
+
+    private Set<TaskId> tasksOnDisk() {
         return Arrays.stream(Objects.requireNonNullElse(slot.toFile().list(), new String[0]))
                 .filter(TASK.asMatchPredicate())
                 .map(TaskId::parse)
@@ -140,7 +160,8 @@ final class StateDirectory implements AutoCloseable {
 
     /** Deletes a task's directory, and gives its path. */
     Path emptied(TaskId task) {
-        Path path = slot.resolve(task.toString());
+        Path path = of(task);
+        leftovers.changed(task);
         try {
             Utils.delete(path.toFile());
         } catch (IOException e) {

@@ -154,7 +154,7 @@ final class Supervisor implements Runnable {
             } else {
                 trouble.clear();
             }
-            return WATCH_MS;
+            return needsSetUp ? 0 : WATCH_MS;
         } catch (RuntimeException e) {
             if (stopped) {
                 return 0;
@@ -174,7 +174,9 @@ final class Supervisor implements Runnable {
     }
 
     private void watch() {
-        setup.verify();
+        if (setup.verify()) {
+            setUpAgain();
+        }
         List<TaskSnapshot> snapshots = tasks.get();
         Set<TopicPartition> inputs = snapshots.stream()
                 .flatMap(task -> task.topicPartitions().stream())

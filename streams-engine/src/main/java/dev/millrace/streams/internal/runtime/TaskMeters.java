@@ -42,7 +42,7 @@ final class TaskMeters implements AutoCloseable {
 
     void update(Assigned assigned) {
         if (assigned.phase instanceof Assigned.Restoring restoring) {
-            TaskStatus.Restore progress = Restorer.Replay.progressOf(restoring.replays());
+            TaskStatus.Restore progress = Replay.progressOf(restoring.replays());
             restored.accept(progress.restored());
             remaining = progress.total() - progress.restored();
         } else if (assigned.phase instanceof Assigned.Running running) {

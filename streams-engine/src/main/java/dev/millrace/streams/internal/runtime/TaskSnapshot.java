@@ -46,7 +46,7 @@ record TaskSnapshot(
         if (assigned.phase instanceof Assigned.Restoring restoring) {
             state = TaskStatus.State.RESTORING;
             restoring.replays().forEach(replay -> restored.put(replay.partition(), replay.position()));
-            restore = Restorer.Replay.progressOf(restoring.replays());
+            restore = Replay.progressOf(restoring.replays());
             restoring.starts().forEach((partition, start) -> {
                 next.put(partition, start.offset().offset());
                 committed.put(partition, start.committed() ? start.offset().offset() : -1);

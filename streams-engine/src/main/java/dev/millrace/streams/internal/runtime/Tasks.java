@@ -4,6 +4,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.ChangelogBounds;
 import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.group.Copy;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.task.Hold;
@@ -11,8 +12,6 @@ import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.TaskId;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -41,10 +39,12 @@ final class Tasks {
     private final Intake intake;
     private final StartOffsets startOffsets;
     private final Restorer restorer;
+    private final Standbys standbys;
     private final Map<TaskId, Assigned> assigned = new TreeMap<>();
     private final List<Task> running = new ArrayList<>();
 
-    Tasks(Plan plan, Shared shared, Intake intake, StartOffsets startOffsets, Restorer restorer) {
+    Tasks(Plan plan, Shared shared, Intake intake, StartOffsets startOffsets, Restorer restorer, Standbys standbys) {
+        this.standbys = standbys;
         this.plan = plan;
         this.shared = shared;
         this.intake = intake;
@@ -81,29 +81,38 @@ final class Tasks {
         }));
     }
 
-    /**
-     * Moves the tasks that do not run yet one step on, and says how much work that was.
-     *
-     * @param wait how long to wait for changelog records
-     */
-    int launch(Surroundings surroundings, Topics topics, Duration wait) {
+    /** What the group should know of these tasks' state. */
+    void addCopiesTo(Map<TaskId, Copy> copies) {
+        for (Assigned task : all()) {
+            Task open = task.phase.task();
+            if (open != null) {
+                boolean unread = task.phase instanceof Assigned.Measuring measuring
+                        && measuring.followed().isEmpty();
+                copies.put(
+                        task.id,
+                        new Copy(
+                                Copy.Kind.ACTIVE,
+                                unread ? shared.directory().leftovers.positionOf(task.id) : Tenancy.positionOf(open)));
+            }
+        }
+    }
+
+    /** Moves the tasks that do not run yet one step on, and says how many have started. */
+    int launch(Surroundings surroundings, Topics topics) {
         open(surroundings, topics);
         int work = 0;
-        try {
-            work += restorer.advance(wait);
-        } catch (OffsetOutOfRangeException e) {
-            LOG.warn("The changelogs {} were cut while they were replayed. Starting over.", e.partitions());
-            all().stream()
-                    .filter(task -> task.phase instanceof Assigned.Restoring)
-                    .forEach(this::abandon);
-        }
         for (Assigned task : all()) {
+            if (task.phase instanceof Assigned.Restoring restoring
+                    && restoring.replays().stream().anyMatch(Replay::isBroken)) {
+                LOG.warn("A changelog of task {} was cut while it was replayed. Starting over.", task.id);
+                abandon(task);
+            }
             if (task.phase instanceof Assigned.Measuring measuring
                     && measuring.bounds().isDone()) {
                 restore(task, measuring);
             }
             if (task.phase instanceof Assigned.Restoring restoring
-                    && restoring.replays().stream().allMatch(Restorer.Replay::isDone)
+                    && restoring.replays().stream().allMatch(Replay::isDone)
                     && (task.hold == null || !task.hold.blocks(shared.time().milliseconds()) || task.started)) {
                 start(task, restoring);
                 work++;
@@ -123,7 +132,11 @@ final class Tasks {
             if (task != null) {
                 Task open = task.phase.task();
                 if (open != null) {
-                    stop(task, open, open::close);
+                    stop(
+                            task,
+                            open,
+                            !(task.phase instanceof Assigned.Measuring measuring
+                                    && measuring.followed().isEmpty()));
                 }
                 forget(task);
             }
@@ -185,64 +198,60 @@ final class Tasks {
             return;
         }
         for (Assigned task : waiting) {
-            Path directory = shared.directory().claim(task.id);
-            if (directory != null) {
+            Standby standby = standbys.promote(task.id);
+            Task opened =
+                    standby == null ? Tenancy.open(task.id, task.subtopology, surroundings, shared) : standby.task;
+            if (opened != null) {
                 Map<TopicPartition, Start> own = new HashMap<>(starts);
                 own.keySet().retainAll(task.partitions);
-                Task opened;
-                try {
-                    opened = new Task(
-                            task.id,
-                            task.subtopology,
-                            directory,
-                            surroundings,
-                            shared.time().milliseconds());
-                } catch (RuntimeException e) {
-                    shared.directory().release(task.id);
-                    throw e;
-                }
+                List<Replay> followed = standby == null ? List.of() : standby.replays;
                 // The phase is set first, so that a failure to ask still closes the task.
-                task.phase = new Assigned.Measuring(opened, own, new CompletableFuture<>());
-                task.phase = new Assigned.Measuring(opened, own, boundsOf(opened, topics));
+                task.phase = new Assigned.Measuring(opened, own, followed, new CompletableFuture<>());
+                restorer.cancel(followed, true);
+                task.phase = new Assigned.Measuring(
+                        opened,
+                        own,
+                        followed,
+                        ChangelogBounds.of(opened.state().changelogs(), shared.brokers(), topics));
             }
         }
-    }
-
-    private CompletableFuture<Map<TopicPartition, Changelog.Bounds>> boundsOf(Task task, Topics topics) {
-        Set<TopicPartition> changelogs =
-                task.state().changelogs().stream().map(Changelog::partition).collect(Collectors.toSet());
-        return changelogs.isEmpty()
-                ? CompletableFuture.completedFuture(Map.of())
-                : ChangelogBounds.of(changelogs, shared.brokers(), topics);
     }
 
     private void restore(Assigned task, Assigned.Measuring measuring) {
         Map<TopicPartition, Changelog.Bounds> bounds;
         try {
-            bounds = Brokers.await(measuring.bounds());
+            bounds = new HashMap<>(Brokers.await(measuring.bounds()));
         } catch (RetriableException e) {
             // The supervisor reports an outage or a missing topic.
             abandon(task);
             return;
         }
-        List<Restorer.Replay> replays = new ArrayList<>();
+        // What lies beyond an input's committed offset has yet to be processed.
+        measuring
+                .starts()
+                .forEach((input, start) -> bounds.computeIfPresent(
+                        input,
+                        (key, held) -> ChangelogBounds.upTo(
+                                start.committed() ? start.offset().offset() : 0, held)));
+        long now = shared.time().milliseconds();
+        if (!measuring.followed().stream()
+                .allMatch(replay -> replay.leadsTo(Objects.requireNonNull(bounds.get(replay.partition())), now))) {
+            abandon(task);
+            return;
+        }
+        Replay.Watcher watcher = new Watchers.OfRestore(shared.restoreListener().get());
+        List<Replay> replays = new ArrayList<>();
         task.phase = new Assigned.Restoring(measuring.task(), measuring.starts(), replays);
         for (Changelog changelog : measuring.task().state().changelogs()) {
             Changelog.Bounds held = Objects.requireNonNull(bounds.get(changelog.partition()));
-            Start input = measuring.starts().get(changelog.partition());
-            if (changelog.isInput() && input != null) {
-                // What lies beyond the committed offset has yet to be processed.
-                held = new Changelog.Bounds(
-                        held.topicId(),
-                        held.start(),
-                        Math.max(
-                                held.start(),
-                                input.committed()
-                                        ? Math.min(held.end(), input.offset().offset())
-                                        : 0),
-                        held.tombstoneRetentionMs());
+            if (measuring.followed().isEmpty()) {
+                changelog.resumeFrom(held);
+            } else {
+                changelog.extend(held.end());
             }
-            replays.add(restorer.begin(changelog, held));
+            Replay replay = new Replay(changelog, held, now, false, watcher);
+            replays.add(replay);
+            restorer.begin(replay);
         }
     }
 
@@ -267,23 +276,22 @@ final class Tasks {
     private void abandon(Assigned task) {
         Task open = task.phase.task();
         if (open != null) {
-            stop(task, open, open::abandon);
+            stop(task, open, false);
         }
     }
 
-    private void stop(Assigned task, Task open, Runnable closing) {
+    private void stop(Assigned task, Task open, boolean save) {
         Assigned.Phase phase = task.phase;
         task.phase = new Assigned.Waiting();
         running.remove(open);
         task.subtopology.stores().forEach(store -> shared.stores().expect(store.name(), task.id.partition()));
         try {
             intake.close(open);
-            closing.run();
         } finally {
-            shared.directory().release(task.id);
-            if (phase instanceof Assigned.Restoring restoring) {
-                restorer.cancel(restoring.replays());
-            }
+            Tenancy.close(open, task.subtopology, save, shared);
+        }
+        if (phase instanceof Assigned.Restoring restoring) {
+            restorer.cancel(restoring.replays(), false);
         }
     }
 

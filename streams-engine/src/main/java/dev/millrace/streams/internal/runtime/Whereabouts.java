@@ -19,11 +19,13 @@ import dev.millrace.streams.state.HostInfo;
 import dev.millrace.streams.status.TaskStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,22 +53,16 @@ public final class Whereabouts {
     }
 
     public List<StreamsMetadata> instances() {
-        Roster roster = shared.controls().roster;
         List<StreamsMetadata> hosts = new ArrayList<>();
-        if (roster != null) {
-            roster.tasksByHost()
-                    .forEach((host, tasks) -> hosts.add(new Host(
-                            hostOf(host),
-                            Stream.concat(
-                                            plan.globals().stream(),
-                                            tasks.stream().flatMap(task -> subtopologyOf(task).stream()))
-                                    .flatMap(part -> part.stores().stream())
-                                    .map(StoreSpec::name)
-                                    .collect(Collectors.toUnmodifiableSet()),
-                            tasks.stream().flatMap(this::inputsOf).collect(Collectors.toUnmodifiableSet()),
-                            Set.of(),
-                            Set.of())));
-        }
+        shared.controls()
+                .roster
+                .hosts()
+                .forEach((host, holding) -> hosts.add(new Host(
+                        hostOf(host),
+                        storesOf(Stream.concat(plan.globals().stream(), subtopologiesOf(holding.active()))),
+                        inputsOf(holding.active()),
+                        inputsOf(holding.standby()),
+                        storesOf(subtopologiesOf(holding.standby())))));
         return hosts;
     }
 
@@ -95,7 +91,7 @@ public final class Whereabouts {
         Subtopology owner = ownerOf(store).orElse(null);
         Roster roster = shared.controls().roster;
         int count = partitionsOf(store);
-        if (owner == null || roster == null || count == 0) {
+        if (owner == null || count == 0) {
             return owner == null ? null : KeyQueryMetadata.NOT_AVAILABLE;
         }
         String topic =
@@ -107,36 +103,42 @@ public final class Whereabouts {
                             .formatted(chosen.size(), store));
         }
         TaskId task = new TaskId(owner.id(), chosen.iterator().next());
-        return roster.tasksByHost().entrySet().stream()
-                .filter(host -> host.getValue().contains(task))
-                .findFirst()
-                .map(host -> new KeyQueryMetadata(hostOf(host.getKey()), Set.of(), task.partition()))
-                .orElse(KeyQueryMetadata.NOT_AVAILABLE);
+        HostInfo active = null;
+        Set<HostInfo> standbys = new HashSet<>();
+        for (Map.Entry<String, Roster.Holding> host : roster.hosts().entrySet()) {
+            if (host.getValue().active().contains(task)) {
+                active = hostOf(host.getKey());
+            } else if (host.getValue().standby().contains(task)) {
+                standbys.add(hostOf(host.getKey()));
+            }
+        }
+        return active == null
+                ? KeyQueryMetadata.NOT_AVAILABLE
+                : new KeyQueryMetadata(active, standbys, task.partition());
     }
 
     /** Asks the brokers where the changelogs end. A task that runs is its changelog's writer, and so never behind. */
-    Map<String, Map<Integer, LagInfo>> lags(List<TaskSnapshot> tasks) {
-        Map<TopicPartition, TaskSnapshot> writers = new HashMap<>();
+    Map<String, Map<Integer, LagInfo>> lags(List<TaskSnapshot> tasks, List<Standby.Snapshot> standbys) {
+        Map<TopicPartition, Long> positions = new HashMap<>();
         Map<String, String> names = new HashMap<>();
-        for (TaskSnapshot task : tasks) {
-            subtopologyOf(task.taskId()).orElseThrow().stores().stream()
-                    .filter(StoreSpec::logged)
-                    .forEach(store -> {
-                        writers.put(
-                                new TopicPartition(
-                                        store.changelogTopic(), task.taskId().partition()),
-                                task);
-                        names.put(store.changelogTopic(), store.name());
-                    });
-        }
+        BiConsumer<TaskId, @Nullable Map<TopicPartition, Long>> note =
+                (task, restored) -> subtopologyOf(task).orElseThrow().stores().stream()
+                        .filter(StoreSpec::logged)
+                        .forEach(store -> {
+                            TopicPartition changelog = new TopicPartition(store.changelogTopic(), task.partition());
+                            positions.put(
+                                    changelog,
+                                    restored == null ? Long.MAX_VALUE : restored.getOrDefault(changelog, 0L));
+                            names.put(store.changelogTopic(), store.name());
+                        });
+        tasks.forEach(
+                task -> note.accept(task.taskId(), task.state() == TaskStatus.State.RUNNING ? null : task.restored()));
+        standbys.forEach(standby -> note.accept(standby.taskId(), standby.committedOffsets()));
         Map<String, Map<Integer, LagInfo>> lags = new TreeMap<>();
         try {
-            Brokers.await(shared.brokers().offsets(writers.keySet(), OffsetSpec.latest()))
+            Brokers.await(shared.brokers().offsets(positions.keySet(), OffsetSpec.latest()))
                     .forEach((changelog, end) -> {
-                        TaskSnapshot task = requireNonNull(writers.get(changelog));
-                        long position = task.state() == TaskStatus.State.RUNNING
-                                ? end
-                                : task.restored().getOrDefault(changelog, 0L);
+                        long position = Math.min(end, requireNonNull(positions.get(changelog)));
                         lags.computeIfAbsent(requireNonNull(names.get(changelog.topic())), name -> new TreeMap<>())
                                 .put(changelog.partition(), new LagInfo(position, end));
                     });
@@ -156,6 +158,20 @@ public final class Whereabouts {
     /** Empty for a task of another instance whose topology is larger. */
     private Optional<Subtopology> subtopologyOf(TaskId task) {
         return plan.subtopologies().stream().skip(task.subtopology()).findFirst();
+    }
+
+    private Stream<Subtopology> subtopologiesOf(Set<TaskId> tasks) {
+        return tasks.stream().flatMap(task -> subtopologyOf(task).stream());
+    }
+
+    private static Set<String> storesOf(Stream<Subtopology> parts) {
+        return parts.flatMap(part -> part.stores().stream())
+                .map(StoreSpec::name)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private Set<TopicPartition> inputsOf(Set<TaskId> tasks) {
+        return tasks.stream().flatMap(this::inputsOf).collect(Collectors.toUnmodifiableSet());
     }
 
     private Stream<TopicPartition> inputsOf(TaskId task) {

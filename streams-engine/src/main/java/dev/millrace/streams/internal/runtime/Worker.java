@@ -2,6 +2,8 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.group.Copy;
+import dev.millrace.streams.internal.group.Duties;
 import dev.millrace.streams.internal.group.Group;
 import dev.millrace.streams.internal.group.MemberId;
 import dev.millrace.streams.internal.group.Roster;
@@ -52,11 +54,13 @@ final class Worker {
     private final StartOffsets startOffsets;
     private final Restorer restorer;
     private final Tasks tasks;
+    private final Standbys standbys;
     private final WorkerState state;
     private final Turns turns;
     private final Ration ration;
     private final Committer committer;
     private final Fencing fencing;
+    private final Sweeper sweeper;
     private final WorkerThread.Owner owner;
     private final WorkerMeters meters;
     private final long pollMs;
@@ -64,10 +68,12 @@ final class Worker {
     /** Null before the first step and after a rollback. Other threads may close it, to unblock this one. */
     private volatile @Nullable Publisher publisher;
 
-    private Map<TaskId, Set<TopicPartition>> assignment = Map.of();
+    private @Nullable Surroundings surroundings;
+    private Duties duties = Duties.NONE;
     private boolean assignmentChanged;
     private @Nullable RuntimeException failedInCallback;
     private boolean working;
+    private boolean finished;
     private boolean uncommitted;
     private long lastCommitMs;
     private long waitedNanos;
@@ -80,19 +86,15 @@ final class Worker {
         this.clients = clients;
         this.owner = owner;
         this.pollMs = shared.config().getLong(StreamsConfig.POLL_MS_CONFIG);
-        this.fencing = new Fencing(shared.config().applicationId(), shared.brokers());
-        this.group = new Group(
-                plan,
-                clients.member,
-                shared.config().getString(StreamsConfig.APPLICATION_SERVER_CONFIG),
-                new Rebalances(),
-                time);
+        this.fencing = new Fencing(shared.config().applicationId(), shared.brokers(), time);
+        this.group = new Group(plan, shared.config(), clients.identity(), new Rebalances(), time);
         this.consumer = clients.consumer(group.consumerSettings());
         this.intake = new Intake(consumer);
-        this.startOffsets = new StartOffsets(consumer, plan, clients.resetPolicy, time);
-        this.restorer =
-                new Restorer(clients::restoreConsumer, shared.restoreListener().get());
-        this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer);
+        this.sweeper = new Sweeper(plan, shared);
+        this.startOffsets = new StartOffsets(consumer, plan, clients.resetPolicy, clients.hasOwnResetPolicy, time);
+        this.restorer = new Restorer(clients::restoreConsumer, time);
+        this.standbys = new Standbys(plan, shared, restorer);
+        this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer, standbys);
         this.state = new WorkerState(shared.config(), shared.resources());
         // A commit interval that the user chose holds until emitting has proved too slow for it.
         this.ration = new Ration(clients.cadence.equals(Cadence.ADAPTIVE) ? FIRST_RATION : Long.MAX_VALUE);
@@ -109,9 +111,10 @@ final class Worker {
         follow();
         tasks.grantRequests();
         boolean canCommit = !group.isRebalancing();
+        int restored = restore(topics);
         int work;
         try {
-            work = advance(out, topics, canCommit);
+            work = advance(topics, canCommit);
         } catch (Rewind rewind) {
             if (!rewind.isAlone()) {
                 throw rewind;
@@ -121,11 +124,12 @@ final class Worker {
         }
         out.dispatch();
         intake.regulate();
-        working = work > 0;
-        uncommitted |= working;
+        working = work + restored > 0;
+        uncommitted |= work > 0;
         if (canCommit && isCommitDue()) {
             commit();
         }
+        group.askForRoundIfDue(isSettled() && standbys.areWarm());
     }
 
     /** Whether every task that is meant for this worker runs. */
@@ -165,6 +169,10 @@ final class Worker {
         return tasks.all().stream().map(task -> TaskSnapshot.of(task, intake)).toList();
     }
 
+    List<Standby.Snapshot> standbys(Topics topics) {
+        return standbys.snapshot(topics);
+    }
+
     /** Grows with each commit that shows the worker to be well. */
     long commits() {
         return commits;
@@ -193,6 +201,11 @@ final class Worker {
         }
     }
 
+    /** The standbys open again from their checkpoints. */
+    void dropStandbys() {
+        standbys.abandonAll();
+    }
+
     /** Fails whatever the worker is waiting for the producer to do. Any thread may call it. */
     void closePublisher(Duration timeout) {
         Publisher out = publisher;
@@ -217,33 +230,51 @@ final class Worker {
             throw new RebalanceInProgressException("The group's rebalance has not ended.");
         }
         release(tasks.outdatedBy(Map.of()));
+        finished = true;
     }
 
     void close(CloseOptions.GroupMembershipOperation membership) {
         try (state;
                 restorer) {
-            rollBack();
-            tasks.close(tasks.outdatedBy(Map.of()));
+            try {
+                rollBack();
+                tasks.close(tasks.outdatedBy(Map.of()));
+            } finally {
+                consumer.close(CloseOptions.groupMembershipOperation(membership).withTimeout(CLOSE_TIMEOUT));
+            }
+            // Others can take our tasks meanwhile.
+            if (finished) {
+                standbys.follow(Duties.NONE);
+            }
         } finally {
-            consumer.close(CloseOptions.groupMembershipOperation(membership).withTimeout(CLOSE_TIMEOUT));
+            standbys.abandonAll();
+            shared.directory().leftovers.resign(this);
         }
     }
 
-    private int advance(Publisher out, Topics topics, boolean canCommit) {
-        int work = 0;
-        if (!tasks.allRun()) {
-            Surroundings surroundings = new Surroundings(
-                    shared.config(),
-                    new UserSensors(shared.registry()),
-                    state,
-                    out,
-                    Objects.requireNonNull(shared.controls().globalStores));
-            work += tasks.launch(surroundings, topics, Duration.ofMillis(working ? 0 : LAUNCH_WAIT_MS));
-        }
+    private int restore(Topics topics) {
+        standbys.advance(surroundings(), topics);
+        return restorer.advance(Duration.ofMillis(working ? 0 : LAUNCH_WAIT_MS));
+    }
+
+    private int advance(Topics topics, boolean canCommit) {
+        int work = tasks.allRun() ? 0 : tasks.launch(surroundings(), topics);
         if (!shared.controls().paused && (canCommit || !state.isExhausted())) {
             work += turns.run(tasks.running(), canCommit);
         }
         return work;
+    }
+
+    private Surroundings surroundings() {
+        if (surroundings == null) {
+            surroundings = new Surroundings(
+                    shared.config(),
+                    new UserSensors(shared.registry()),
+                    state,
+                    new Outlet(() -> publisher),
+                    Objects.requireNonNull(shared.controls().globalStores));
+        }
+        return surroundings;
     }
 
     private long waitMs() {
@@ -251,7 +282,7 @@ final class Worker {
             return 0;
         }
         long now = time.milliseconds();
-        long wait = isRunning() ? pollMs : LAUNCH_WAIT_MS;
+        long wait = isRunning() && !standbys.awaitAnswer() ? pollMs : LAUNCH_WAIT_MS;
         if (group.isRebalancing() || shared.controls().paused) {
             return wait;
         }
@@ -300,8 +331,9 @@ final class Worker {
         }
         fencing.advance();
         if (assignmentChanged) {
-            release(tasks.outdatedBy(assignment));
-            tasks.addMissing(assignment);
+            release(tasks.outdatedBy(duties.active()));
+            tasks.addMissing(duties.active());
+            standbys.follow(duties);
             assignmentChanged = false;
         }
     }
@@ -336,6 +368,9 @@ final class Worker {
         boolean progressed = tasks.running().stream().anyMatch(task -> task.processed() > 0) || !uncommitted;
         commitTasks();
         state.maintain(start);
+        if (isRunning()) {
+            sweeper.sweep(this, start);
+        }
         turns.committed();
         commits += progressed && isRunning() ? 1 : 0;
         // A long commit must leave time for records, but a short one should not delay the next results.
@@ -354,8 +389,17 @@ final class Worker {
 
     private final class Rebalances implements Group.Listener {
         @Override
-        public Set<TaskId> tasksOnDisk() {
-            return shared.directory().tasksOnDisk();
+        public Map<TaskId, Copy> copies() {
+            Leftovers leftovers = shared.directory().leftovers;
+            Map<TaskId, Copy> copies = new HashMap<>(leftovers.areKeptBy(Worker.this) ? leftovers.copies() : Map.of());
+            standbys.addCopiesTo(copies);
+            tasks.addCopiesTo(copies);
+            return copies;
+        }
+
+        @Override
+        public Roster roster() {
+            return shared.controls().roster;
         }
 
         @Override
@@ -373,16 +417,16 @@ final class Worker {
         public void lost() {
             rollBack();
             tasks.close(tasks.outdatedBy(Map.of()));
-            assignment = Map.of();
+            duties = Duties.NONE;
         }
 
         @Override
-        public void assigned(Map<TaskId, Set<TopicPartition>> now, Collection<TopicPartition> added, Rebalance round) {
+        public void assigned(Duties now, Collection<TopicPartition> added, Rebalance round) {
             intake.hold(added);
             fencing.cancel();
-            assignment = now;
+            duties = now;
             assignmentChanged = true;
-            tasks.addMissing(now);
+            tasks.addMissing(now.active());
             owner.rebalanced(round);
         }
 

@@ -6,10 +6,12 @@ import dev.millrace.streams.AutoOffsetReset;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Limits;
 import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.group.Group;
 import dev.millrace.streams.internal.group.MemberId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -31,6 +33,10 @@ final class WorkerClients {
     final String restoreConsumerId;
     final String producerId;
     final AutoOffsetReset resetPolicy;
+
+    /** Whether the user chose it. */
+    final boolean hasOwnResetPolicy;
+
     final Cadence cadence;
     final long sessionMs;
 
@@ -55,6 +61,8 @@ final class WorkerClients {
         this.producer = config.getProducerConfigs(producerId);
         this.resetPolicy =
                 StartOffsets.parse(String.valueOf(consumer.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none")));
+        this.hasOwnResetPolicy = Stream.of("", StreamsConfig.CONSUMER_PREFIX, StreamsConfig.MAIN_CONSUMER_PREFIX)
+                .anyMatch(prefix -> config.originals().get(prefix + ConsumerConfig.AUTO_OFFSET_RESET_CONFIG) != null);
         Long intervalMs = config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG);
         Cadence asked = intervalMs == null ? Cadence.ADAPTIVE : Cadence.every(intervalMs);
         if (config.exactlyOnce()) {
@@ -73,6 +81,10 @@ final class WorkerClients {
         return given == null
                 ? shared.directory().identity(thread)
                 : new MemberId(UUID.nameUUIDFromBytes(given.toString().getBytes(UTF_8)), thread);
+    }
+
+    Group.Identity identity() {
+        return new Group.Identity(shared.directory().process, member, sessionMs);
     }
 
     /** Only a static member id that the user chose keeps its place by default. */

@@ -1,9 +1,11 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.TaskMetadata;
 import dev.millrace.streams.ThreadMetadata;
+import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.task.Rewind;
@@ -12,12 +14,14 @@ import dev.millrace.streams.status.ThreadStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
@@ -75,6 +79,7 @@ final class WorkerThread extends Thread {
     private volatile @Nullable GroupMembershipOperation stop;
     private volatile Phase phase = Phase.STARTING;
     private volatile List<TaskSnapshot> tasks = List.of();
+    private volatile List<Standby.Snapshot> standbys = List.of();
     private volatile long lastStepMs;
     private volatile double busy;
 
@@ -125,6 +130,7 @@ final class WorkerThread extends Thread {
             LOG.warn("{} did not close cleanly", getName(), e);
         } finally {
             tasks = tasks.stream().filter(task -> task.failure() != null).toList();
+            standbys = List.of();
             enter(Phase.DEAD);
             meters.close();
             owner.ended(this, failure);
@@ -185,6 +191,10 @@ final class WorkerThread extends Thread {
         return phase;
     }
 
+    List<Standby.Snapshot> standbys() {
+        return standbys;
+    }
+
     List<TaskSnapshot> tasks() {
         return tasks;
     }
@@ -214,7 +224,7 @@ final class WorkerThread extends Thread {
                 getName(),
                 state,
                 Set.copyOf(tasks),
-                Set.of(),
+                Set.copyOf(standbys),
                 clients.consumerId,
                 clients.restoreConsumerId,
                 Set.of(clients.producerId),
@@ -255,6 +265,12 @@ final class WorkerThread extends Thread {
         if (current != null) {
             publish(current, true);
             current.rollBack();
+            if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                    .limit(10)
+                    .anyMatch(ProcessorStateException.class::isInstance)) {
+                // The fault may lie in one of their stores.
+                current.dropStandbys();
+            }
         }
         if (failure instanceof Rewind) {
             return 0;
@@ -325,6 +341,7 @@ final class WorkerThread extends Thread {
         if (now || next != phase || nowMs - publishedMs >= PUBLISH_MS) {
             publishedMs = nowMs;
             tasks = current.snapshot();
+            standbys = current.standbys(requireNonNull(shared.supervisor().topics()));
             long nanos = time.nanoseconds();
             if (nanos - windowStartNanos >= BUSY_WINDOW_NANOS || windowStartNanos == 0) {
                 double waited = (double) (current.waitedNanos() - waitedAtWindowStart) / (nanos - windowStartNanos);
