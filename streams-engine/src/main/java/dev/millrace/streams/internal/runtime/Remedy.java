@@ -4,6 +4,7 @@ import dev.millrace.streams.errors.MissingSourceTopicException;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Obstacle;
 import dev.millrace.streams.internal.task.Rewind;
+import dev.millrace.streams.internal.tier.DamagedStateException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -47,7 +48,7 @@ sealed interface Remedy {
     record Stop(StreamsException problem) implements Remedy {}
 
     static Remedy of(RuntimeException failure) {
-        if (failure instanceof Rewind) {
+        if (failure instanceof Rewind || DamagedStateException.isCauseOf(failure)) {
             return new Retry(failure);
         }
         if (failure instanceof Obstacle || failure instanceof MissingSourceTopicException) {

@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.state;
 
 import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -12,18 +13,30 @@ import org.jspecify.annotations.Nullable;
  * @param caughtUpMs when the store last reflected the whole changelog
  * @param storeTime the clock of a store whose entries expire
  * @param segmentMs the span of time in each of its segments
+ * @param commit the number of the last commit that wrote a store with no changelog
  */
 record Checkpoint(
-        byte layout, Uuid topicId, long offset, long caughtUpMs, long storeTime, long segmentMs, int sequence) {
+        byte layout,
+        Uuid topicId,
+        long offset,
+        long caughtUpMs,
+        long storeTime,
+        long segmentMs,
+        int sequence,
+        long commit) {
     static final long UNCLEAN = -1;
-    static final int SIZE = 1 + 6 * Long.BYTES + Integer.BYTES;
+    private static final byte VERSION = 1;
+    private static final int SIZE = 2 + 7 * Long.BYTES + 2 * Integer.BYTES;
 
-    /** Null if there is no note, or only part of one. */
+    /** Null if there is no note, or it is damaged or of another version. */
     static @Nullable Checkpoint decode(byte @Nullable [] bytes) {
         if (bytes == null || bytes.length != SIZE) {
             return null;
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
+        if (in.get() != VERSION || in.getInt(SIZE - Integer.BYTES) != checksum(bytes)) {
+            return null;
+        }
         return new Checkpoint(
                 in.get(),
                 new Uuid(in.getLong(), in.getLong()),
@@ -31,11 +44,13 @@ record Checkpoint(
                 in.getLong(),
                 in.getLong(),
                 in.getLong(),
-                in.getInt());
+                in.getInt(),
+                in.getLong());
     }
 
     byte[] encode() {
-        return ByteBuffer.allocate(SIZE)
+        ByteBuffer out = ByteBuffer.allocate(SIZE)
+                .put(VERSION)
                 .put(layout)
                 .putLong(topicId.getMostSignificantBits())
                 .putLong(topicId.getLeastSignificantBits())
@@ -44,6 +59,19 @@ record Checkpoint(
                 .putLong(storeTime)
                 .putLong(segmentMs)
                 .putInt(sequence)
-                .array();
+                .putLong(commit);
+        return out.putInt(checksum(out.array())).array();
+    }
+
+    /** Whether the note is of a store that has a changelog. */
+    static boolean isOfLoggedStore(byte[] note) {
+        Checkpoint found = decode(note);
+        return found != null && !found.topicId.equals(Uuid.ZERO_UUID);
+    }
+
+    private static int checksum(byte[] bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, SIZE - Integer.BYTES);
+        return (int) crc.getValue();
     }
 }

@@ -91,6 +91,9 @@ final class Contents {
         if (committedEntries != null) {
             tier.keepCommitted();
         }
+        if (storage instanceof Storage.OfSessions) {
+            tier.expectShortLives();
+        }
         if (coding.hasHeaders || spec.definition().logsRecordHeaders()) {
             tier.keepHeaders();
         }
@@ -178,9 +181,30 @@ final class Contents {
                     tier.restore(new Cell(ONLY_SEGMENT, surplus), null, timestamp);
                 }
             }
-        } else if ((value != null || !timeline.retainsDuplicates()) && timeline.readmit(key)) {
+        } else if (timeline.retainsDuplicates()) {
+            restoreDuplicate(timeline, key, value, timestamp);
+        } else if (timeline.readmit(key)) {
             tier.restore(timeline.cellOf(key), value, timestamp);
         }
+    }
+
+    /**
+     * Kafka Streams numbers duplicates from one again after each restart, so a key that is taken gets a new number. Only
+     * a store that follows a changelog of its own can do so, since it is never given the same record twice.
+     */
+    private void restoreDuplicate(Timeline times, byte[] key, byte @Nullable [] value, long timestamp) {
+        boolean mayBeTaken = spec.isRestorable() && times.tiebreakOf(key) <= times.sequence();
+        if (value == null || !times.readmit(key)) {
+            return;
+        }
+        Cell cell = times.cellOf(key);
+        if (mayBeTaken) {
+            tier.read(cell);
+        }
+        if (cell.valueBytes() != null) {
+            cell = times.cellOf(times.userKeyOf(key), times.timeOf(key), times.nextSequence());
+        }
+        tier.restore(cell, value, timestamp);
     }
 
     /** Deletes the keys beyond the store's limit, if it has one. */

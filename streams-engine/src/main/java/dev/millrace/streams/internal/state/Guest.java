@@ -58,7 +58,9 @@ final class Guest extends Keeper {
         this.checkpointFile = host.directory().resolve("checkpoints").resolve(spec.name());
         this.hadFiles = Files.exists(directory);
         try {
-            this.saved = Files.exists(checkpointFile) ? Checkpoint.decode(Files.readAllBytes(checkpointFile)) : null;
+            this.saved = hadFiles && Files.exists(checkpointFile)
+                    ? Checkpoint.decode(Files.readAllBytes(checkpointFile))
+                    : null;
         } catch (IOException e) {
             throw failed("read", e);
         }
@@ -71,7 +73,8 @@ final class Guest extends Keeper {
     /** Opens the store, after deleting files that nothing vouches for. */
     void open() {
         onFiles(() -> {
-            if (saved == null && hadFiles && spec.isRestorable()) {
+            if (saved == null && spec.isRestorable()) {
+                forgetCheckpoint();
                 Utils.delete(directory.toFile());
             }
             Files.createDirectories(directory);
@@ -193,7 +196,7 @@ final class Guest extends Keeper {
             onFiles(() -> {
                 Path fresh = Files.createDirectories(requireNonNull(checkpointFile.getParent()))
                         .resolve(storeName() + "~");
-                Utils.atomicMoveWithFallback(Files.write(fresh, note(true, timeline())), checkpointFile, true);
+                Utils.atomicMoveWithFallback(Files.write(fresh, note(true, timeline(), 0)), checkpointFile, true);
             });
         }
     }

@@ -80,13 +80,14 @@ abstract class Keeper implements Changelog {
         caughtUpMs = host.nowMs();
         if (hasLocalData()) {
             Checkpoint saved = saved();
-            String objection = saved == null ? "it has no checkpoint" : objection(saved, bounds);
+            String objection =
+                    saved == null ? "it has no checkpoint that this release can read" : objection(saved, bounds);
             if (saved != null && objection == null) {
                 offset = saved.offset();
                 caughtUpMs = saved.caughtUpMs();
                 resume(saved);
             } else {
-                LOG.info(
+                LOG.warn(
                         "Task {} rebuilds the store \"{}\" from its changelog, since {}.",
                         host.taskId(),
                         storeName(),
@@ -146,7 +147,7 @@ abstract class Keeper implements Changelog {
     }
 
     /** The note for the data as it is now. */
-    final byte[] note(boolean clean, @Nullable Timeline timeline) {
+    final byte[] note(boolean clean, @Nullable Timeline timeline, long commit) {
         caughtUpMs = running ? host.nowMs() : caughtUpMs;
         return new Checkpoint(
                         layout,
@@ -155,7 +156,8 @@ abstract class Keeper implements Changelog {
                         caughtUpMs,
                         timeline == null ? -1 : timeline.time(),
                         timeline == null ? 0 : timeline.segmentMs(),
-                        timeline == null ? 0 : timeline.sequence())
+                        timeline == null ? 0 : timeline.sequence(),
+                        commit)
                 .encode();
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
-import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.tier.Frozen;
 import dev.millrace.streams.internal.tier.Shelf;
 import dev.millrace.streams.internal.tier.Stored;
@@ -18,15 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one built-in store, its changelog and its shelf in step: what is restored, what is logged and what is saved. */
 final class Ledger extends Keeper {
+    private static final int RECORD_BYTES = 256;
+
+    /** Entries that expire may never need the disk, so they wait this much longer for it. */
+    private static final int EXPIRY_DISCOUNT = 8;
+
     final Contents contents;
     private final Tier tier;
     private final @Nullable Shelf shelf;
-    private final Runnable afterRestore;
+    private final @Nullable OnlyCopy onlyCopy;
+    private final TaskState task;
 
     /** Whether the disk has been looked at, before which no checkpoint may be written over it. */
     private boolean attached;
-
-    private boolean pending;
 
     /** What the last checkpoint of this run vouched for. */
     private long frozenOffset = Long.MIN_VALUE;
@@ -37,15 +40,18 @@ final class Ledger extends Keeper {
     /** The highest time among the keys that the changelog is known to have. */
     private long loggedTime = -1;
 
-    /** A measure of what a restart would have to replay. */
+    /** What a restart would have to replay, with each record's fixed cost as so many bytes. */
     private long unsavedBytes;
 
-    Ledger(Contents contents, @Nullable Shelf shelf, Runnable afterRestore) {
+    Ledger(Contents contents, @Nullable Shelf shelf, TaskState task) {
         super(contents.spec, contents.host);
         this.contents = contents;
         this.tier = contents.tier;
         this.shelf = shelf;
-        this.afterRestore = afterRestore;
+        this.task = task;
+        this.onlyCopy = shelf == null || spec.isRestorable()
+                ? null
+                : new OnlyCopy(this, shelf, task.disk.shelf(spec.name() + ":undo"));
     }
 
     @Override
@@ -55,15 +61,23 @@ final class Ledger extends Keeper {
 
     /** Whether the disk has the store's only copy. */
     boolean isOnlyCopy() {
-        return shelf != null && !spec.isRestorable();
+        return onlyCopy != null;
     }
 
     boolean hasUncommittedWrites() {
         return spilled || contents.hasUncommittedWrites();
     }
 
+    /** No less than a copy of what the disk lacks would take. */
+    long largestCopy() {
+        return shelf == null ? 0 : isOnlyCopy() ? task.bytes() : unsavedBytes;
+    }
+
+    /** How much that counts towards a checkpoint. */
     long unsavedBytes() {
-        return shelf == null ? 0 : unsavedBytes;
+        return shelf == null
+                ? 0
+                : unsavedBytes / (contents.timeline == null || contents.versions != null ? 1 : EXPIRY_DISCOUNT);
     }
 
     @Override
@@ -98,6 +112,9 @@ final class Ledger extends Keeper {
 
     @Override
     public long resumeFrom(Bounds bounds) {
+        if (shelf != null) {
+            shelf.requireUsable();
+        }
         long from = super.resumeFrom(bounds);
         attached = true;
         return from;
@@ -117,22 +134,15 @@ final class Ledger extends Keeper {
             count(record.key(), record.value());
         }
         contents.settle();
-        afterRestore.run();
+        task.afterRestore();
     }
 
     @Override
     void start(Map<TopicPartition, Long> committedInput) {
         super.start(committedInput);
-        if (shelf != null && isOnlyCopy()) {
-            shelf.resolvePending(number -> number <= commitNumber().value);
-            Checkpoint saved = saved();
-            if (saved != null && !fits(saved)) {
-                throw new ProcessorStateException(
-                        "The store \"%s\" in %s was another kind of store before, and has no changelog. Give it a new name, or delete the directory."
-                                .formatted(storeName(), host.directory()));
-            } else if (saved != null) {
-                resume(saved);
-            }
+        Checkpoint saved = onlyCopy == null ? null : onlyCopy.recover();
+        if (saved != null) {
+            resume(saved);
         }
         attached = true;
         // A restored store reflects all input that is committed.
@@ -144,8 +154,8 @@ final class Ledger extends Keeper {
 
     void log() {
         contents.evictSurplus();
-        if (isOnlyCopy() && contents.hasUncommittedWrites()) {
-            commitNumber().value++;
+        if (onlyCopy != null && hasUncommittedWrites()) {
+            onlyCopy.number().value++;
         }
         if (!spec.isRestorable() || !contents.hasUncommittedWrites()) {
             return;
@@ -162,18 +172,16 @@ final class Ledger extends Keeper {
     @Override
     void prepare(Map<TopicPartition, Long> input) {
         super.prepare(input);
-        if (shelf != null && isOnlyCopy() && contents.hasUncommittedWrites()) {
-            shelf.writePending(tier.freezeUncommitted(), note(false, contents.timeline), commitNumber().value);
-            pending = true;
+        if (onlyCopy != null && hasUncommittedWrites()) {
+            onlyCopy.prepare(tier.freezeUncommitted(), note());
         }
     }
 
     @Override
     void committed(Map<TopicPartition, Long> changelogEnds) {
         super.committed(changelogEnds);
-        if (shelf != null && pending) {
-            shelf.resolvePending(number -> true);
-            pending = false;
+        if (onlyCopy != null) {
+            onlyCopy.committed();
         }
         spilled = false;
         contents.settle();
@@ -191,31 +199,36 @@ final class Ledger extends Keeper {
      * Freezes what the disk lacks, and gives the work of writing it, which any thread may do.
      *
      * @param renew whether to write the note even if only its age has changed
+     * @param copy false if the store will not change until the work is done
      */
-    Runnable freeze(boolean renew) {
+    WriteQueue.@Nullable Write freeze(boolean renew, boolean copy) {
         Shelf target = shelf;
         if (target == null || !attached) {
-            return () -> {};
+            return null;
         }
-        Frozen frozen = tier.freeze();
-        byte[] note = note(!spilled, contents.timeline);
+        Frozen frozen = tier.freeze(copy);
         long vouched = spilled ? Checkpoint.UNCLEAN : offset;
         if (frozen.isEmpty() && vouched == frozenOffset && !renew && !isOnlyCopy()) {
-            return () -> {};
+            return null;
         }
         frozenOffset = vouched;
-        boolean needless = frozen.isEmpty() && (offset == 0 || isOnlyCopy());
         unsavedBytes = 0;
-        return () -> {
-            if (!needless || target.exists()) {
-                target.write(frozen, note);
-            }
-        };
+        byte[] note = note();
+        if (onlyCopy != null && spilled) {
+            return frozen.isEmpty() ? null : new WriteQueue.Write(onlyCopy.writeAhead(frozen, note), 0);
+        }
+        boolean needless = frozen.isEmpty() && (offset == 0 || isOnlyCopy());
+        return new WriteQueue.Write(
+                () -> {
+                    if (!needless || target.exists()) {
+                        target.write(frozen, note);
+                    }
+                },
+                copy ? frozen.bytes() : 0);
     }
 
-    /** Input offsets cannot tell whether a commit took place, since one that follows a punctuation may not move them. */
-    private Mark commitNumber() {
-        return host.mark(storeName() + ":commit");
+    private byte[] note() {
+        return note(!spilled, contents.timeline, onlyCopy == null ? 0 : onlyCopy.number().value);
     }
 
     private void send(Stored change, Headers recordHeaders) {
@@ -248,6 +261,6 @@ final class Ledger extends Keeper {
     }
 
     private void count(byte[] key, byte @Nullable [] value) {
-        unsavedBytes += 64 + key.length + (value == null ? 0 : value.length);
+        unsavedBytes += RECORD_BYTES + key.length + (value == null ? 0 : value.length);
     }
 }

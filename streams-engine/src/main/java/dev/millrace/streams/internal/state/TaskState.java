@@ -22,18 +22,18 @@ import org.apache.kafka.common.utils.Utils;
  * All stores of one task. Its life: replay the {@link #changelogs}, {@link #start}, then any number of commits, each
  * {@link #emit}, {@link #log}, {@link #prepare} and {@link #committed}; last {@link #close} or {@link #abandon}.
  *
- * <p>Checkpoints are written by a background thread, one after another, from frozen copies.
+ * <p>Checkpoints are written in the background, one after another.
  */
 public final class TaskState {
-    /** Bounds what a restart replays to a few seconds' worth. */
-    private static final long CHECKPOINT_BYTES = 256 << 20;
+    /** Less than this for each store is not worth a file, until it is old. */
+    private static final long SMALLEST_FILE = 2 << 20;
 
     private static final long CHECKPOINT_MS = 600_000;
 
     final WorkerState worker;
     final StateHost host;
     final Usage usage;
-    private final Disk disk;
+    final Disk disk;
     private final List<Ledger> ledgers = new ArrayList<>();
     private final List<Guest> guests = new ArrayList<>();
     private final List<Keeper> keepers = new ArrayList<>();
@@ -50,7 +50,7 @@ public final class TaskState {
         this.host = host;
         this.usage = usage;
         this.disk = worker.resources.disks.apply(host.directory(), host.config());
-        this.writing = new WriteQueue(worker.resources.writers);
+        this.writing = new WriteQueue(worker.resources.writers, worker.copies);
         this.checkpointedMs = host.nowMs();
     }
 
@@ -115,6 +115,7 @@ public final class TaskState {
 
     /** Sends what has changed to the changelogs. */
     public void log() {
+        requireSound();
         ledgers.forEach(Ledger::log);
     }
 
@@ -205,7 +206,7 @@ public final class TaskState {
             guest.supplied = contents.supplied;
         }
         view.open(contents);
-        Ledger ledger = new Ledger(contents, shelf, this::afterRestore);
+        Ledger ledger = new Ledger(contents, shelf, this);
         keepers.add(ledgers.size(), ledger);
         ledgers.add(ledger);
         hasOnlyCopy |= ledger.isOnlyCopy();
@@ -213,9 +214,9 @@ public final class TaskState {
 
     /** Opens what an earlier run left, once all stores are added. */
     void openDisk() {
-        if (ledgers.stream().anyMatch(Ledger::outlivesClose)) {
-            disk.openExisting(!hasOnlyCopy);
-        }
+        disk.openExisting(!hasOnlyCopy);
+        // A store with no changelog may come back, and could not be restored.
+        disk.wipeOthers(Checkpoint::isOfLoggedStore);
     }
 
     boolean restoresBuiltIn(String name) {
@@ -240,31 +241,49 @@ public final class TaskState {
         return usage.bytes();
     }
 
-    /** Checkpoints by volume and by age, and reports a checkpoint that failed. */
+    /** What a restart would replay, as far as a checkpoint now is possible and worth its files; otherwise zero. */
+    long unsavedBytes() {
+        long unsaved = 0;
+        int files = 0;
+        for (Ledger ledger : ledgers) {
+            unsaved += ledger.unsavedBytes();
+            files += ledger.unsavedBytes() > 0 ? 1 : 0;
+        }
+        return unsaved >= files * SMALLEST_FILE && writing.isIdle() && !hasUncommittedWrites() ? unsaved : 0;
+    }
+
+    /** Checkpoints by age and after a spill, and reports what has failed. */
     void maintain(long nowMs) {
+        requireSound();
         if (!writing.isIdle() || hasUncommittedWrites()) {
             return;
         }
-        awaitWrites();
         long maxAgeMs = CHECKPOINT_MS;
         for (Keeper keeper : keepers) {
             maxAgeMs = Math.min(maxAgeMs, keeper.tombstoneRetentionMs() / 4);
         }
-        long unsaved = 0;
-        for (Ledger ledger : ledgers) {
-            unsaved += ledger.unsavedBytes();
-        }
         boolean aged = nowMs - checkpointedMs >= Math.max(1_000, maxAgeMs);
-        if (aged || markedUnclean || unsaved >= CHECKPOINT_BYTES) {
+        if (aged || markedUnclean) {
             checkpointAnyway(aged);
             guests.forEach(guest -> guest.checkpoint(false));
             checkpointedMs = aged ? nowMs : checkpointedMs;
         }
     }
 
-    /** Moves the stores to disk, but for their hottest keys. Nothing may be uncommitted. */
+    /** Starts to write what {@link #evict} drops. Nothing may be uncommitted, nor change until {@link #finishWrites}. */
+    void beginEviction() {
+        if (changedSinceCheckpoint) {
+            freeze(false, false);
+        }
+    }
+
+    /** Waits for the writes, whether or not they succeed. */
+    void finishWrites() {
+        writing.finish();
+    }
+
+    /** Leaves the stores on disk, but for their hottest keys. */
     void evict() {
-        checkpoint();
         awaitWrites();
         ledgers.forEach(ledger -> ledger.contents.tier.evict());
         renewAllowance();
@@ -278,13 +297,13 @@ public final class TaskState {
         written.emitInBetween();
         host.awaitSends();
         List<Ledger> free = ledgers.stream()
-                .filter(ledger -> !ledger.isOnlyCopy() && !ledger.contents.owesUpdates())
+                .filter(ledger -> !ledger.contents.owesUpdates())
                 .toList();
         markedUnclean = true;
         changedSinceCheckpoint = true;
         for (Ledger ledger : free) {
             ledger.spill();
-            writing.add(ledger.freeze(false));
+            writing.add(ledger.freeze(false, false));
         }
         awaitWrites();
         free.forEach(ledger -> ledger.contents.tier.evict());
@@ -305,8 +324,21 @@ public final class TaskState {
         return disk.shelf(spec.name());
     }
 
+    /** If the budget has no room for a copy, the task waits until the stores themselves are written. */
     private void checkpointAnyway(boolean renew) {
-        ledgers.forEach(ledger -> writing.add(ledger.freeze(renew)));
+        long largestCopy = 0;
+        for (Ledger ledger : ledgers) {
+            largestCopy += ledger.largestCopy();
+        }
+        boolean copy = worker.hasRoomToCopy(Math.min(bytes(), largestCopy));
+        freeze(renew, copy);
+        if (!copy) {
+            awaitWrites();
+        }
+    }
+
+    private void freeze(boolean renew, boolean copy) {
+        ledgers.forEach(ledger -> writing.add(ledger.freeze(renew, copy)));
         changedSinceCheckpoint = false;
         restoredSinceCheckpoint = false;
         markedUnclean = false;
@@ -320,7 +352,7 @@ public final class TaskState {
         }
     }
 
-    private void afterRestore() {
+    void afterRestore() {
         changedSinceCheckpoint = true;
         restoredSinceCheckpoint = true;
         tidy();
@@ -329,6 +361,14 @@ public final class TaskState {
 
     private void renewAllowance() {
         usage.allow(worker.allowance());
+    }
+
+    /** No commit may follow a failure of the disk, which a processor or a handler may have passed over. */
+    private void requireSound() {
+        if (writing.hasFailed()) {
+            awaitWrites();
+        }
+        disk.check();
     }
 
     private void awaitWrites() {

@@ -7,15 +7,23 @@ import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.tier.RocksDisk;
 import dev.millrace.streams.internal.tier.Usage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** The state of all tasks of one worker, which has an equal share of the process's heap budget. */
 public final class WorkerState implements AutoCloseable {
+    /** About 300,000 small records, which a restart replays in under a second. */
+    private static final long REPLAY_BYTES = 80 << 20;
+
     private static final long SMALLEST_ALLOWANCE = 64 << 10;
 
     final StateResources resources;
+
+    /** The copies that checkpoints are writing. */
+    final Usage copies = new Usage(null);
+
     private final long budget;
     private final Usage usage = new Usage(null);
     private final List<TaskState> tasks = new ArrayList<>();
@@ -73,7 +81,19 @@ public final class WorkerState implements AutoCloseable {
     /** Called after each commit, and now and then when idle. */
     public void maintain(long nowMs) {
         relieve();
-        tasks.forEach(task -> task.maintain(nowMs));
+        long unsaved = 0;
+        for (TaskState task : tasks) {
+            task.maintain(nowMs);
+            unsaved += task.unsavedBytes();
+        }
+        // A checkpoint walks all of a task's memory, so large stores take them less often.
+        if (unsaved >= Math.max(REPLAY_BYTES, usage.bytes() / 2)) {
+            for (TaskState task : tasks) {
+                if (task.unsavedBytes() > 0) {
+                    task.checkpoint();
+                }
+            }
+        }
     }
 
     /** If the stores are over the share, evicts the largest tasks until there is room for a while. */
@@ -91,6 +111,10 @@ public final class WorkerState implements AutoCloseable {
                 left -= task.bytes() / 3 * 2;
             }
         }
+        chosen.forEach(TaskState::beginEviction);
+        // The writers start with the first, so this thread helps from the other end.
+        Collections.reverse(chosen);
+        chosen.forEach(TaskState::finishWrites);
         chosen.forEach(TaskState::evict);
     }
 
@@ -104,7 +128,7 @@ public final class WorkerState implements AutoCloseable {
 
     /** The heap that the stores use now. Any thread may ask. */
     public long bytes() {
-        return usage.bytes();
+        return usage.bytes() + copies.bytes();
     }
 
     /** The memory that RocksDB uses in this process, outside the heap; zero until it is first needed. */
@@ -125,6 +149,10 @@ public final class WorkerState implements AutoCloseable {
     long allowance() {
         long share = share();
         return Math.max(SMALLEST_ALLOWANCE, Durations.sum(share / 2, Math.max(0, share - usage.bytes())));
+    }
+
+    boolean hasRoomToCopy(long bytes) {
+        return bytes() + bytes - share() <= share() / 4;
     }
 
     void closed(TaskState task) {

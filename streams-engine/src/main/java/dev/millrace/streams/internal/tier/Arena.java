@@ -32,6 +32,9 @@ final class Arena {
     /** Below the size at which G1 treats an array as humongous. A larger entry has a page to itself. */
     private static final int FULL_PAGE = 8 << OFFSET_BITS;
 
+    /** G1's smallest. An array of half that size takes whole regions. */
+    private static final int REGION = 1 << 20;
+
     private byte[][] pages = {new byte[0]};
     private int[] ends = {0};
     private int last;
@@ -59,6 +62,18 @@ final class Arena {
         INT.set(page(entry), offset(entry) + VALUE_LENGTH, valueLength);
         System.arraycopy(source, at + TIMESTAMP, page(entry), offset(entry) + TIMESTAMP, Long.BYTES + keyLength + room);
         return entry;
+    }
+
+    /** Makes room for a value of this size if the entry is the newest and its page has that room, and says whether it did. */
+    boolean extend(int entry, int room) {
+        int at = offset(entry);
+        int size = sizeFor(keyLength(entry), room);
+        if (entry >>> OFFSET_BITS != last || at + size(entry) != ends[last] || size > pages[last].length - at) {
+            return false;
+        }
+        ends[last] = at + size;
+        INT.set(pages[last], at + CAPACITY, size - HEADER - keyLength(entry));
+        return true;
     }
 
     /** Overwrites the value, which has to fit. */
@@ -170,7 +185,7 @@ final class Arena {
     }
 
     private int allocate(int keyLength, int room) {
-        int size = Math.toIntExact((HEADER + 7L + keyLength + room) & ~7L);
+        int size = sizeFor(keyLength, room);
         if (size > pages[last].length - ends[last]) {
             addPage(size);
         }
@@ -193,11 +208,16 @@ final class Arena {
             ends = Arrays.copyOf(ends, 2 * last);
         }
         pages[last] = new byte[Math.max(atLeast, (int) Math.min(FULL_PAGE, Math.max(FIRST_PAGE, bytes / 2 & ~7L)))];
-        bytes += pages[last].length;
+        long length = pages[last].length;
+        bytes += length < REGION / 2 - HEADER ? length : (length + HEADER + REGION - 1) / REGION * REGION;
     }
 
     private byte[] page(int entry) {
         return pages[entry >>> OFFSET_BITS];
+    }
+
+    private static int sizeFor(int keyLength, int room) {
+        return Math.toIntExact((HEADER + 7L + keyLength + room) & ~7L);
     }
 
     private static int offset(int entry) {

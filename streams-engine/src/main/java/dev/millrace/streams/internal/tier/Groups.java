@@ -61,11 +61,14 @@ final class Groups {
         byte[] high = page.high();
         int from = firstFrom(list, page.low());
         int to = high == null ? list[0] + 1 : firstFrom(list, high);
-        for (int i = 0, left = page.limit(); i < to - from && left > 0; i++) {
+        long bytes = 0;
+        for (int i = 0, count = 0; i < to - from && !page.isFull(count, bytes); i++) {
             int entry = list[page.reverse() ? to - 1 - i : from + i];
             if (Segment.matters(arena, entry)) {
-                into.add(arena.stored(entry));
-                left--;
+                Stored row = arena.stored(entry);
+                into.add(row);
+                bytes += row.bytes();
+                count++;
             }
         }
     }

@@ -96,18 +96,22 @@ public final class Journal {
 
     /** Gives each changed key once, puts before tombstones, so that a log cut short never lacks both of a moved row. */
     public void forEachChange(BiConsumer<Stored, Headers> log) {
-        IntStream.Builder tombstones = IntStream.builder();
+        int firstTombstone = size;
         for (int position = 0; position < size; position++) {
             if (entry(position) == Arena.NONE) {
                 continue;
             }
             if (hasValue(position)) {
                 log.accept(stored(position), headers(position));
-            } else if ((flags(position) & LOGGED_BEFORE) != 0) {
-                tombstones.add(position);
+            } else {
+                firstTombstone = Math.min(firstTombstone, position);
             }
         }
-        tombstones.build().forEach(position -> log.accept(stored(position), headers(position)));
+        for (int position = firstTombstone; position < size; position++) {
+            if (entry(position) != Arena.NONE && !hasValue(position) && (flags(position) & LOGGED_BEFORE) != 0) {
+                log.accept(stored(position), headers(position));
+            }
+        }
     }
 
     /** Every entry, also the tombstones of keys that were absent anyway. */

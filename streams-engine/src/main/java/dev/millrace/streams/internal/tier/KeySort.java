@@ -10,8 +10,8 @@ record KeySort(Arena arena) {
     private static final int DEEPEST = 128;
 
     /** The lower half of each item is an entry's address. The upper half is overwritten. */
-    void sort(long[] items) {
-        sort(items, 0, items.length, 0);
+    void sort(long[] items, int count) {
+        sort(items, 0, count, 0);
     }
 
     /** Sorts by four key bytes at a time, which ride in the upper half of each address. */

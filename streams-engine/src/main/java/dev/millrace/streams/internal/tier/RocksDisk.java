@@ -1,65 +1,65 @@
 package dev.millrace.streams.internal.tier;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.state.RocksDBConfigSetter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.DBOptions;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One task's RocksDB, with a column family for each store. The first write creates it, so short-lived state never pays for it. */
 public final class RocksDisk implements Disk {
+    private static final Logger LOG = LoggerFactory.getLogger(RocksDisk.class);
     private static final String FORMAT = "1";
     private static final String FORMAT_FILE = "format";
 
     final Path taskDirectory;
     private final Path path;
+
+    /** A file that tells the next opening to delete the database. */
+    private final Path damageMark;
+
     private final @Nullable Long budget;
-    private final Map<String, ColumnFamilyHandle> families = new HashMap<>();
     private final Tuning tuning = new Tuning(this::rocks);
-    private @Nullable RocksDB database;
+    private final Set<String> wanted = new HashSet<>();
+    private @Nullable Families families;
+    private boolean replaceable;
+    private volatile @Nullable ProcessorStateException failure;
 
     /** A call into RocksDB. */
-    interface Call<T extends @Nullable Object> {
+    interface Call<T> {
+        @Nullable
         T on(RocksDB database, ColumnFamilyHandle family) throws RocksDBException, IOException;
     }
 
     public RocksDisk(Path taskDirectory, @Nullable Long budget) {
         this.taskDirectory = taskDirectory;
         this.path = taskDirectory.resolve("rocksdb");
+        this.damageMark = taskDirectory.resolve("damaged");
         this.budget = budget;
     }
 
     @Override
-    public synchronized void openExisting(boolean replaceable) {
-        if (!Files.exists(path)) {
-            return;
-        }
+    public synchronized void openExisting(boolean isReplaceable) {
+        replaceable = isReplaceable;
         try {
-            try {
-                open();
-            } catch (RocksDBException e) {
-                if (!replaceable || !isDamage(e)) {
-                    throw e;
-                }
-                LoggerFactory.getLogger(RocksDisk.class)
-                        .warn("{} is damaged, and is rebuilt from the changelogs: {}", path, e.getMessage());
+            if (Files.exists(path) && !openUnlessDamaged()) {
                 Utils.delete(path.toFile());
+            }
+            if (Files.exists(damageMark)) {
+                Files.delete(damageMark);
             }
         } catch (RocksDBException | IOException e) {
             throw failed(e);
@@ -72,17 +72,43 @@ public final class RocksDisk implements Disk {
     }
 
     @Override
-    public Shelf shelf(String store) {
+    public synchronized Shelf shelf(String store) {
+        wanted.add(familyOf(store));
         return new RocksShelf(this, familyOf(store));
     }
 
     @Override
+    public synchronized void wipeOthers(Predicate<byte[]> note) {
+        if (families == null) {
+            return;
+        }
+        for (String name : families.filled()) {
+            byte[] found = wanted.contains(name) ? null : new RocksShelf(this, name).checkpoint();
+            if (found != null && note.test(found)) {
+                LOG.info("Deleting {} from {}, since the topology no longer has it.", name, path);
+                wipe(name);
+            }
+        }
+        try {
+            families.dropWiped();
+        } catch (RocksDBException e) {
+            throw failed(e);
+        }
+    }
+
+    @Override
+    public void check() {
+        ProcessorStateException first = failure;
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    @Override
     public synchronized void close() {
-        families.values().forEach(ColumnFamilyHandle::close);
-        families.clear();
-        if (database != null) {
-            database.close();
-            database = null;
+        if (families != null) {
+            families.close();
+            families = null;
         }
         tuning.close();
     }
@@ -96,7 +122,7 @@ public final class RocksDisk implements Disk {
     }
 
     Rocks rocks() {
-        return Rocks.get(budget);
+        return Rocks.get(budget, taskDirectory);
     }
 
     /** The caller closes them. */
@@ -104,69 +130,72 @@ public final class RocksDisk implements Disk {
         return new Options(tuning.database(), tuning.family(family));
     }
 
-    /** Where to build a file for RocksDB to adopt, one at a time. What a crash left there may be a link to a live file. */
-    String freshFile() throws IOException {
-        Path file = taskDirectory.resolve("incoming");
-        Files.deleteIfExists(file);
-        return file.toString();
+    synchronized boolean has(String name) {
+        return families != null && families.ifFilled(name) != null;
     }
 
-    synchronized boolean has(String family) {
-        return families.containsKey(family);
-    }
-
-    /** Makes the call, first creating the database and the family if need be. */
-    <T extends @Nullable Object> T call(String name, Call<T> call) {
+    /** Makes the call, or gives null if the family has not been written. */
+    <T> @Nullable T read(String name, Call<T> call) {
+        Families open;
+        ColumnFamilyHandle family;
+        synchronized (this) {
+            open = families;
+            family = open == null ? null : open.ifFilled(name);
+        }
         try {
-            RocksDB open;
-            ColumnFamilyHandle family;
-            synchronized (this) {
-                open = database == null ? open() : database;
-                family = families.get(name);
-                if (family == null) {
-                    family = open.createColumnFamily(
-                            new ColumnFamilyDescriptor(name.getBytes(UTF_8), tuning.family(name)));
-                    families.put(name, family);
-                }
-            }
-            return call.on(open, family);
+            return open == null || family == null ? null : call.on(open.database, family);
         } catch (RocksDBException | IOException e) {
             throw failed(e);
         }
     }
 
-    synchronized void drop(String name) {
-        if (has(name)) {
-            call(name, (open, family) -> {
-                open.dropColumnFamily(family);
-                family.close();
-                return families.remove(name, family);
-            });
+    /** Makes the call, first creating the database and the family if need be. The call has to leave a note. */
+    void write(String name, Call<?> call) {
+        try {
+            Families open;
+            ColumnFamilyHandle family;
+            synchronized (this) {
+                open = families == null ? open() : families;
+                family = open.toFill(name, wanted);
+            }
+            call.on(open.database, family);
+        } catch (RocksDBException | IOException e) {
+            throw failed(e);
         }
     }
 
-    private RocksDB open() throws RocksDBException, IOException {
-        checkFormat();
-        DBOptions tuned = tuning.database();
-        List<byte[]> names = List.of(RocksDB.DEFAULT_COLUMN_FAMILY);
-        if (Files.exists(path.resolve("CURRENT"))) {
-            try (Options options = new Options()) {
-                List<byte[]> listed = RocksDB.listColumnFamilies(options, path.toString());
-                names = listed.isEmpty() ? names : listed;
+    synchronized void wipe(String name) {
+        try {
+            if (families != null) {
+                families.wipe(name, rocks().synced);
             }
+        } catch (RocksDBException e) {
+            throw failed(e);
         }
-        List<ColumnFamilyHandle> handles = new ArrayList<>();
-        database = RocksDB.open(
-                tuned,
-                path.toString(),
-                names.stream()
-                        .map(name -> new ColumnFamilyDescriptor(name, tuning.family(new String(name, UTF_8))))
-                        .toList(),
-                handles);
-        for (int i = 0; i < names.size(); i++) {
-            families.put(new String(names.get(i), UTF_8), handles.get(i));
+    }
+
+    private boolean openUnlessDamaged() throws RocksDBException, IOException {
+        checkFormat();
+        if (replaceable && Files.exists(damageMark)) {
+            LOG.warn("{} was found damaged, and is rebuilt from the changelogs.", path);
+            return false;
         }
-        return database;
+        try {
+            open();
+            return true;
+        } catch (RocksDBException e) {
+            if (!replaceable || !isDamage(e)) {
+                throw e;
+            }
+            LOG.warn("{} is damaged, and is rebuilt from the changelogs: {}", path, e.getMessage());
+            return false;
+        }
+    }
+
+    private Families open() throws RocksDBException, IOException {
+        checkFormat();
+        families = new Families(path, tuning);
+        return families;
     }
 
     private void checkFormat() throws IOException {
@@ -182,12 +211,33 @@ public final class RocksDisk implements Disk {
         }
     }
 
-    private ProcessorStateException failed(Exception cause) {
-        return new ProcessorStateException(
-                ("Cannot use the state in %s: %s. Check the disk's space and rights. If the files are"
-                                + " damaged, delete the directory; logged stores are then restored.")
-                        .formatted(taskDirectory, cause.getMessage()),
-                cause);
+    private synchronized ProcessorStateException failed(Exception cause) {
+        if (failure == null) {
+            failure = replaceable && cause instanceof RocksDBException rocks && isDamage(rocks) && markDamaged(cause)
+                    ? new DamagedStateException(
+                            "%s is damaged, and is rebuilt from the changelogs: %s".formatted(path, cause.getMessage()),
+                            cause)
+                    : new ProcessorStateException(
+                            ("Cannot use the state in %s: %s. Check the disk's space and rights. If the files are"
+                                            + " damaged, delete the directory; logged stores are then restored%s.")
+                                    .formatted(
+                                            taskDirectory,
+                                            cause.getMessage(),
+                                            replaceable ? "" : ", and those with logging off start empty"),
+                            cause);
+        }
+        return failure;
+    }
+
+    /** Says whether it could. */
+    private boolean markDamaged(Exception cause) {
+        try {
+            Files.write(Files.createDirectories(taskDirectory).resolve(damageMark.getFileName()), new byte[0]);
+            return true;
+        } catch (IOException e) {
+            cause.addSuppressed(e);
+            return false;
+        }
     }
 
     private static String familyOf(String store) {
@@ -195,10 +245,12 @@ public final class RocksDisk implements Disk {
     }
 
     /** Whether files are corrupt or missing, as opposed to locked, forbidden or out of space. */
-    private boolean isDamage(RocksDBException failure) {
-        Status status = failure.getStatus();
+    private boolean isDamage(RocksDBException error) {
+        Status status = error.getStatus();
         return (status != null && status.getCode() == Status.Code.Corruption)
-                || String.valueOf(failure.getMessage()).contains("No such file")
-                || !Files.exists(path.resolve("CURRENT"));
+                || String.valueOf(error.getMessage()).contains("No such file")
+                || (status != null
+                        && status.getCode() == Status.Code.InvalidArgument
+                        && !Files.exists(path.resolve("CURRENT")));
     }
 }

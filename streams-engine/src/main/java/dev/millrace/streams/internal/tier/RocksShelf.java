@@ -1,6 +1,9 @@
 package dev.millrace.streams.internal.tier;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,8 +26,8 @@ import org.rocksdb.WriteOptions;
  * timestamp and then the store's value. Two one-byte keys, which sort before all others, hold the store's notes.
  */
 final class RocksShelf implements Shelf {
-    private static final byte[] CHECKPOINT = {0};
-    private static final byte[] PENDING = {1};
+    static final byte[] CHECKPOINT = {0};
+    static final byte[] PENDING = {1};
 
     private static final byte[] EMPTY = {};
 
@@ -45,34 +48,43 @@ final class RocksShelf implements Shelf {
 
     @Override
     public void wipe() {
-        disk.drop(name);
+        disk.wipe(name);
+    }
+
+    @Override
+    public void requireUsable() {
+        disk.rocks();
     }
 
     @Override
     public byte @Nullable [] checkpoint() {
-        return exists() ? disk.call(name, (db, family) -> db.get(family, CHECKPOINT)) : null;
+        return disk.read(name, (db, family) -> db.get(family, CHECKPOINT));
     }
 
     /** The entries go into a sorted file that RocksDB adopts, which is several times faster than its write buffer. */
     @Override
     public void write(Frozen frozen, byte[] note) {
-        disk.call(name, (db, family) -> {
-            String file = disk.freshFile();
+        disk.write(name, (db, family) -> {
+            Path file = disk.taskDirectory.resolve("incoming");
+            // What a crash left there may be a link to a live file.
+            Files.deleteIfExists(file);
             try (EnvOptions files = new EnvOptions();
                     Options options = disk.optionsOf(name);
                     SstFileWriter writer = new SstFileWriter(files, options);
                     IngestExternalFileOptions adoption =
                             new IngestExternalFileOptions().setMoveFiles(true).setWriteGlobalSeqno(false)) {
-                writer.open(file);
+                writer.open(file.toString());
                 writer.put(CHECKPOINT, note);
-                frozen.drain(new Encoder(frozen.arena, writer::put, writer::delete));
+                frozen.drain(new Encoder(writer::put, writer::delete));
                 writer.finish();
-                db.ingestExternalFile(family, List.of(file), adoption);
+                db.ingestExternalFile(family, List.of(file.toString()), adoption);
+            } finally {
+                Files.deleteIfExists(file);
             }
-            if (frozen.floor > clearedBelow) {
+            if (frozen.floor() > clearedBelow) {
                 // If a crash loses this, the next checkpoint repeats it.
-                db.deleteRange(family, disk.rocks().unlogged, Range.after(PENDING), diskKey(frozen.floor, EMPTY));
-                clearedBelow = frozen.floor;
+                db.deleteRange(family, disk.rocks().unlogged, Range.after(PENDING), diskKey(frozen.floor(), EMPTY));
+                clearedBelow = frozen.floor();
             }
             return file;
         });
@@ -81,10 +93,10 @@ final class RocksShelf implements Shelf {
     @Override
     public void writePending(Frozen frozen, byte[] note, long number) {
         WriteOptions options = disk.rocks().synced;
-        disk.call(name, (db, family) -> {
+        disk.write(name, (db, family) -> {
             try (WriteBatch batch = new WriteBatch()) {
-                frozen.drain(new Encoder(
-                        frozen.arena, (key, value) -> batch.put(family, key, value), key -> batch.delete(family, key)));
+                frozen.drain(
+                        new Encoder((key, value) -> batch.put(family, key, value), key -> batch.delete(family, key)));
                 batch.put(family, CHECKPOINT, note);
                 batch.delete(family, PENDING);
                 byte[] data = batch.data();
@@ -103,11 +115,7 @@ final class RocksShelf implements Shelf {
 
     @Override
     public void resolvePending(LongPredicate succeeded) {
-        if (!exists()) {
-            return;
-        }
-        WriteOptions options = disk.rocks().logged;
-        disk.call(name, (db, family) -> {
+        disk.read(name, (db, family) -> {
             byte[] pending = db.get(family, PENDING);
             if (pending == null) {
                 return false;
@@ -117,7 +125,7 @@ final class RocksShelf implements Shelf {
                 return false;
             }
             try (WriteBatch batch = new WriteBatch(Arrays.copyOfRange(pending, Long.BYTES, pending.length))) {
-                db.write(options, batch);
+                db.write(disk.rocks().logged, batch);
                 return true;
             }
         });
@@ -125,7 +133,7 @@ final class RocksShelf implements Shelf {
 
     @Override
     public @Nullable Stored get(long segment, byte[] key) {
-        byte[] value = disk.call(name, (db, family) -> db.get(family, diskKey(segment, key)));
+        byte[] value = disk.read(name, (db, family) -> db.get(family, diskKey(segment, key)));
         return value == null ? null : stored(key, value);
     }
 
@@ -134,7 +142,7 @@ final class RocksShelf implements Shelf {
         long segment = wanted.segment();
         byte[] high = wanted.high();
         boolean reverse = wanted.reverse();
-        return disk.call(name, (db, family) -> {
+        List<Stored> found = disk.read(name, (db, family) -> {
             byte[] end = high != null ? diskKey(segment, high) : diskKey(segment + 1, EMPTY);
             try (Slice lower = new Slice(diskKey(segment, wanted.low()));
                     Slice upper = new Slice(end);
@@ -149,9 +157,11 @@ final class RocksShelf implements Shelf {
                 } else {
                     rows.seekToFirst();
                 }
-                while (rows.isValid() && page.size() < wanted.limit()) {
+                for (long bytes = 0; rows.isValid() && !wanted.isFull(page.size(), bytes); ) {
                     byte[] key = rows.key();
-                    page.add(stored(Arrays.copyOfRange(key, Long.BYTES, key.length), rows.value()));
+                    Stored row = stored(Arrays.copyOfRange(key, Long.BYTES, key.length), rows.value());
+                    page.add(row);
+                    bytes += row.bytes();
                     if (reverse) {
                         rows.prev();
                     } else {
@@ -162,14 +172,12 @@ final class RocksShelf implements Shelf {
                 return page;
             }
         });
+        return requireNonNullElse(found, List.of());
     }
 
     @Override
     public List<Long> segments() {
-        if (!exists()) {
-            return List.of();
-        }
-        return disk.call(name, (db, family) -> {
+        List<Long> found = disk.read(name, (db, family) -> {
             try (ReadOptions inOrder = new ReadOptions().setTotalOrderSeek(true);
                     RocksIterator rows = db.newIterator(family, inOrder)) {
                 List<Long> ids = new ArrayList<>();
@@ -182,14 +190,14 @@ final class RocksShelf implements Shelf {
                 return ids;
             }
         });
+        return requireNonNullElse(found, List.of());
     }
 
     /** Less the checkpoint's note. */
     @Override
     public long approximateSize() {
-        return exists()
-                ? disk.call(name, (db, family) -> db.getLongProperty(family, "rocksdb.estimate-num-keys")) - 1
-                : 0;
+        Long keys = disk.read(name, (db, family) -> db.getLongProperty(family, "rocksdb.estimate-num-keys"));
+        return keys == null ? 0 : Math.max(0, keys - 1);
     }
 
     @Override
@@ -219,37 +227,31 @@ final class RocksShelf implements Shelf {
         void delete(byte[] key) throws RocksDBException;
     }
 
-    /** Hands entries to RocksDB through direct buffers, which JNI reads without a copy. */
-    private static final class Encoder implements Frozen.Visitor<RocksDBException> {
-        private final Arena arena;
-        private final Put put;
-        private final Delete delete;
-        private ByteBuffer key = ByteBuffer.allocateDirect(256);
-        private ByteBuffer value = ByteBuffer.allocateDirect(1024);
-
-        Encoder(Arena arena, Put put, Delete delete) {
-            this.arena = arena;
-            this.put = put;
-            this.delete = delete;
-        }
+    /** Hands entries to RocksDB through a direct buffer, which JNI reads without a copy. */
+    private record Encoder(Put put, Delete delete) implements Frozen.Visitor<RocksDBException> {
+        /** For a key and a value. They are kept, since only a garbage collection would free them. */
+        private static final ThreadLocal<ByteBuffer[]> BUFFERS = ThreadLocal.withInitial(
+                () -> new ByteBuffer[] {ByteBuffer.allocateDirect(0), ByteBuffer.allocateDirect(0)});
 
         @Override
-        public void visit(long segment, int entry) throws RocksDBException {
+        public void visit(long segment, Arena arena, int entry) throws RocksDBException {
             if (arena.valueLength(entry) < 0) {
                 delete.delete(diskKey(segment, arena.key(entry)));
                 return;
             }
-            key = emptied(key, arena.keyLength(entry)).putLong(segment ^ Long.MIN_VALUE);
+            ByteBuffer[] buffers = BUFFERS.get();
+            ByteBuffer key = emptied(buffers, 0, arena.keyLength(entry)).putLong(segment ^ Long.MIN_VALUE);
             arena.putKey(entry, key);
-            value = emptied(value, arena.valueLength(entry)).putLong(arena.timestamp(entry));
+            ByteBuffer value = emptied(buffers, 1, arena.valueLength(entry)).putLong(arena.timestamp(entry));
             arena.putValue(entry, value);
             put.put(key.flip(), value.flip());
         }
 
-        private static ByteBuffer emptied(ByteBuffer buffer, int length) {
-            return buffer.capacity() >= Long.BYTES + length
-                    ? buffer.clear()
-                    : ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
+        private static ByteBuffer emptied(ByteBuffer[] buffers, int index, int length) {
+            if (buffers[index].capacity() < Long.BYTES + length) {
+                buffers[index] = ByteBuffer.allocateDirect(Long.BYTES + length + length / 2);
+            }
+            return buffers[index].clear();
         }
     }
 }

@@ -71,7 +71,7 @@ final class Scan implements Cursor {
 
     void beforeWrite(Cell cell) {
         if (isAhead(cell.segmentId, cell.key)) {
-            shadow = shadow == null ? new Shadow() : shadow;
+            shadow = shadow == null ? new Shadow(new Usage(null)) : shadow;
             shadow.keep(cell, tier);
         }
     }
@@ -112,12 +112,13 @@ final class Scan implements Cursor {
 
     /** Returns the last key that the page covers, or null if it covers the rest of the segment. */
     private byte @Nullable [] readPage(long id) {
-        List<List<Stored>> layers = tier.layers(new Page(range, id, low, high, reverse, limit), shadow);
+        Page wanted = new Page(range, id, low, high, reverse, limit);
+        List<List<Stored>> layers = tier.layers(wanted, shadow);
         byte[] reached = null;
         List<Stored> page = List.of();
         for (List<Stored> layer : layers) {
-            if (layer.size() == limit) {
-                byte[] last = layer.get(limit - 1).key();
+            if (wanted.isFull(layer)) {
+                byte[] last = layer.get(layer.size() - 1).key();
                 reached = reached == null || direction.compare(last, reached) < 0 ? last.clone() : reached;
             }
             page = overlay(page, layer);

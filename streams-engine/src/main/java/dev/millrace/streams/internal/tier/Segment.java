@@ -118,11 +118,14 @@ final class Segment {
         int length = value == null ? 0 : value.length;
         int entry = found;
         boolean was = found != Arena.NONE && arena.valueLength(found) >= 0;
+        if (found != Arena.NONE && !was && value != null) {
+            waste -= arena.size(found);
+        }
         if (found == Arena.NONE) {
             entry = arena.add(key, length);
             arena.setState(entry, complete ? 0 : ON_DISK);
             index(hash, entry);
-        } else if (length > arena.capacity(found)) {
+        } else if (length > arena.capacity(found) && !arena.extend(found, length)) {
             // A value that grows once tends to grow again.
             entry = move(found, key, hash, was ? length + length / 4 : length);
         }
@@ -144,9 +147,12 @@ final class Segment {
             return;
         }
         Iterator<byte[]> keys = page.within(order()).iterator();
-        for (int left = page.limit(); left > 0 && keys.hasNext(); left--) {
+        long bytes = 0;
+        for (int count = 0; !page.isFull(count, bytes) && keys.hasNext(); count++) {
             byte[] key = keys.next();
-            into.add(arena.stored(find(key, hash(key, key.length))));
+            Stored row = arena.stored(find(key, hash(key, key.length)));
+            into.add(row);
+            bytes += row.bytes();
         }
     }
 
@@ -185,7 +191,7 @@ final class Segment {
             NavigableSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
             // A tree takes keys several times faster in order.
             long[] sorted = entriesThatMatter().asLongStream().toArray();
-            new KeySort(arena).sort(sorted);
+            new KeySort(arena).sort(sorted, sorted.length);
             for (long entry : sorted) {
                 addToOrder(keys, arena.key((int) entry));
             }

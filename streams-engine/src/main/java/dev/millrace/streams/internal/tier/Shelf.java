@@ -10,7 +10,11 @@ public interface Shelf {
     /** Whether it was written since it was last wiped. */
     boolean exists();
 
+    /** Forgets everything, durably. */
     void wipe();
+
+    /** Fails now if no write could ever succeed, rather than at the first checkpoint. */
+    default void requireUsable() {}
 
     /** The note that is in force, or null. */
     byte @Nullable [] checkpoint();
@@ -24,14 +28,14 @@ public interface Shelf {
     /** Puts the entries and the note on disk, durably but not yet in force, under the number of their commit. */
     void writePending(Frozen frozen, byte[] note, long number);
 
-    /** Puts the pending batch, if there is one, into force or drops it. A crash may leave it pending again if it succeeded. */
+    /** Puts the pending batch, if there is one, into force or drops it. Until the next write, a crash may leave one that succeeded pending again. */
     void resolvePending(LongPredicate succeeded);
 
     /** Null if the key is absent. */
     @Nullable
     Stored get(long segment, byte[] key);
 
-    /** The page's entries, without tombstones. The caller may keep their arrays. */
+    /** The page's entries, without tombstones. It may stop once the page {@linkplain Page#isFull is full}. */
     List<Stored> page(Page wanted);
 
     /** The segments that have entries, in order. */

@@ -22,6 +22,7 @@ public final class Tier {
 
     private final String name;
     private final @Nullable Shelf shelf;
+    private final Usage budget;
     private final Usage usage;
     private final Journal journal;
 
@@ -49,11 +50,13 @@ public final class Tier {
     private boolean emits;
     private boolean keepsOldValues;
     private boolean keepsHeaders;
+    private boolean shortLived;
     private volatile boolean closed;
 
     public Tier(String name, @Nullable Shelf shelf, Usage budget) {
         this.name = name;
         this.shelf = shelf;
+        this.budget = budget;
         // What cannot be evicted does not count against the budget.
         this.usage = shelf == null ? new Usage(null) : budget;
         this.journal = new Journal(budget);
@@ -78,9 +81,17 @@ public final class Tier {
         keepsHeaders = true;
     }
 
+    /**
+     * Most keys are deleted soon after they are written. So the disk is asked for each new one, which spares a tombstone
+     * that every scan of its neighbours would have to pass.
+     */
+    public void expectShortLives() {
+        shortLived = true;
+    }
+
     /** From now on what a write replaces is kept until the commit, for readers of committed data. */
     public synchronized void keepCommitted() {
-        committed = new Shadow();
+        committed = new Shadow(budget);
     }
 
     /** An empty agenda that shares the tier's budget and life. It can leave memory if the tier can. */
@@ -149,7 +160,7 @@ public final class Tier {
             segment = segment(cell.segmentId);
             entry = segment.find(cell.key, cell.hash);
         }
-        if (entry == Arena.NONE && !segment.complete && emits && (keepsOldValues || value == null)) {
+        if (entry == Arena.NONE && !segment.complete && (shortLived || (emits && (keepsOldValues || value == null)))) {
             entry = load(segment, cell);
         }
         boolean present = entry != Arena.NONE && segment.arena.valueLength(entry) >= 0;
@@ -219,7 +230,7 @@ public final class Tier {
         for (Segment segment : segments.subMap(range.firstSegment(), true, range.lastSegment(), true)
                 .values()) {
             if (segment.complete) {
-                segment.collect(new Page(range, segment.id, range.low(), range.high(), false, Integer.MAX_VALUE), rows);
+                segment.collect(new Page(range, segment.id, range.low(), range.high(), false, Page.ALL), rows);
             } else {
                 new Scan(this, new Range(segment.id, segment.id, range.low(), range.high(), range.group()), false, null)
                         .forEachRemaining(rows::add);
@@ -267,18 +278,22 @@ public final class Tier {
         dropBelow(Long.MAX_VALUE);
     }
 
-    /** Copies what the disk lacks, and counts it as saved. */
-    public Frozen freeze() {
-        Frozen frozen = new Frozen(settledFloor);
+    /**
+     * Takes what the disk lacks, and counts it as saved.
+     *
+     * @param copy false if the tier will not change until that is written
+     */
+    public Frozen freeze(boolean copy) {
+        Frozen frozen = new Frozen(settledFloor, copy);
         for (Segment segment : segments.values()) {
             segment.arena.forEach(entry -> frozen.save(segment, entry));
         }
         return frozen;
     }
 
-    /** As {@link #freeze}, for the entries in the journal alone. */
+    /** As {@link #freeze}, without a copy, for the entries in the journal alone. */
     public Frozen freezeUncommitted() {
-        Frozen frozen = new Frozen(settledFloor);
+        Frozen frozen = new Frozen(settledFloor, false);
         journal.saveTo(frozen);
         return frozen;
     }
@@ -304,6 +319,9 @@ public final class Tier {
     public synchronized void close() {
         closed = true;
         agendas.forEach(Agenda::close);
+        if (committed != null) {
+            committed.clear();
+        }
         clear();
         journal.release();
     }

@@ -1,7 +1,9 @@
 package dev.millrace.streams.internal.state;
 
 import java.nio.ByteBuffer;
+import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,24 @@ final class Log {
         }
         end += open.isEmpty() ? 0 : 1;
         open.clear();
+    }
+
+    List<ConsumerRecord<byte[], byte[]>> between(long from, long to) {
+        List<Long> offsets = new AbstractList<>() {
+            @Override
+            public Long get(int index) {
+                return committed.get(index).offset();
+            }
+
+            @Override
+            public int size() {
+                return committed.size();
+            }
+        };
+        int first = Collections.binarySearch(offsets, from);
+        return committed.subList(first < 0 ? -first - 1 : first, committed.size()).stream()
+                .takeWhile(record -> record.offset() < to)
+                .toList();
     }
 
     /** Keeps only each key's last record. */

@@ -223,6 +223,21 @@ class RecoveryTest {
         assertThat(Model.drain(store.fetch("01", 5, 5))).containsExactly("5=aa", "5=bb");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void duplicatesWithTheSameSequenceNumberAreAllRestored(boolean firstIsOnDisk) {
+        rig = new Rig(directory, 1 << 30, windows(Duration.ofMinutes(10), true));
+        appendElsewhere("01" + "0000000000000005" + "00000001", "aa");
+        if (firstIsOnDisk) {
+            rig.start().state.close();
+        }
+        appendElsewhere("01" + "0000000000000005" + "00000001", "bb");
+        appendElsewhere("01" + "0000000000000005" + "00000002", "cc");
+        WindowStore<String, String> store = rig.start().store("s");
+        store.put("01", "dd", 5);
+        assertThat(Model.drain(store.fetch("01", 5, 5))).containsExactly("5=aa", "5=bb", "5=cc", "5=dd");
+    }
+
     @Test
     void stateThatFitsInMemoryNeverTouchesTheDiskBeforeItCloses() {
         rig = new Rig(directory, 1 << 30, keyValues()).start();

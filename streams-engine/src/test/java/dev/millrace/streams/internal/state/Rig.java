@@ -15,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +47,10 @@ final class Rig implements StateHost, AutoCloseable {
     /** How often the stores have waited for sends, which they do once for each spill. */
     int spills;
 
+    /** Whether the logs only count their records, for state that does not fit the heap. */
+    boolean forgetful;
+
+    private final Map<TopicPartition, Long> forgotten = new HashMap<>();
     private final StreamsConfig config;
     private final Path root;
     private final InFlight inFlight = new InFlight();
@@ -127,7 +130,8 @@ final class Rig implements StateHost, AutoCloseable {
     }
 
     Map<TopicPartition, Long> commitOnBroker() {
-        Map<TopicPartition, Long> ends = new HashMap<>();
+        Map<TopicPartition, Long> ends = new HashMap<>(forgotten);
+        forgotten.clear();
         logs.forEach((topic, log) -> {
             if (!log.open.isEmpty()) {
                 ends.put(new TopicPartition(topic, 0), log.end);
@@ -216,7 +220,13 @@ final class Rig implements StateHost, AutoCloseable {
 
     @Override
     public void log(TopicPartition changelog, byte[] key, byte[] value, long timestamp, Headers headers) {
-        logs.computeIfAbsent(changelog.topic(), topic -> new Log()).append(key, value, timestamp, headers);
+        Log log = logs.computeIfAbsent(changelog.topic(), topic -> new Log());
+        if (forgetful) {
+            log.end++;
+            forgotten.put(changelog, log.end);
+        } else {
+            log.append(key, value, timestamp, headers);
+        }
     }
 
     private Changelog.Bounds boundsOf(Changelog changelog) {
@@ -231,8 +241,7 @@ final class Rig implements StateHost, AutoCloseable {
     private long replayBatch(Changelog changelog, long from) {
         Log log = logOf(changelog);
         long to = Math.min(log.end, from + 100);
-        List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>(log.committed);
-        batch.removeIf(record -> record.offset() < from || record.offset() >= to);
+        List<ConsumerRecord<byte[], byte[]>> batch = log.between(from, to);
         changelog.restore(batch, to);
         replayed += batch.size();
         return to;

@@ -53,6 +53,14 @@ class UsersStoreTest {
     }
 
     @Test
+    void isRestoredIfItsFilesAreGoneButNotItsCheckpoint() {
+        closedWith("01");
+        Rig.delete(rig.directory().resolve("stores"));
+        rig.start();
+        assertThat(store().keys).containsExactly("01");
+    }
+
+    @Test
     void isWipedAndRestoredAfterAnUncleanStop() {
         closedWith("01");
         rig.start();
