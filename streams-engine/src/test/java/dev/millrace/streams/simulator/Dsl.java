@@ -20,6 +20,7 @@ import dev.millrace.streams.processor.api.Processor;
 import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.state.BuiltInDslStoreSuppliers;
 import dev.millrace.streams.state.KeyValueIterator;
+import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.TimestampedKeyValueStore;
 import dev.millrace.streams.state.ValueAndTimestamp;
 import java.time.Duration;
@@ -54,17 +55,25 @@ record Dsl(Operator operator, boolean cached, boolean inMemory) implements Subje
         SUPPRESS,
         ON_WINDOW_CLOSE,
         OUTER_JOIN,
+        /** Final results go on into a second store, so that a commit moves them from one changelog to another. */
+        SUPPRESS_AND_COLLECT,
+        ON_WINDOW_CLOSE_AND_COLLECT,
         /** A table that is restored from its input. Each result lists the whole table. */
         SOURCE_TABLE;
 
         /** The others need timestamps in order, and so neither a repartition nor a second input. */
         static final List<Operator> IN_ANY_ORDER = List.of(AGGREGATE, WINDOWS, SESSIONS, INNER_JOIN);
 
-        static final List<Operator> FINAL = List.of(SUPPRESS, ON_WINDOW_CLOSE, OUTER_JOIN);
+        static final List<Operator> FINAL =
+                List.of(SUPPRESS, ON_WINDOW_CLOSE, OUTER_JOIN, SUPPRESS_AND_COLLECT, ON_WINDOW_CLOSE_AND_COLLECT);
 
         /** Whether a result replaces the last one of its key, as opposed to coming once. */
         boolean updates() {
-            return compareTo(SESSIONS) <= 0;
+            return compareTo(SESSIONS) <= 0 || collects();
+        }
+
+        boolean collects() {
+            return this == SUPPRESS_AND_COLLECT || this == ON_WINDOW_CLOSE_AND_COLLECT;
         }
     }
 
@@ -84,13 +93,13 @@ record Dsl(Operator operator, boolean cached, boolean inMemory) implements Subje
                 named(stream.groupByKey()
                         .windowedBy(SessionWindows.ofInactivityGapAndGrace(SIZE, FOR_EVER))
                         .aggregate(empty, append, (key, some, more) -> some + more.substring(1), store(name)));
-            case SUPPRESS ->
+            case SUPPRESS, SUPPRESS_AND_COLLECT ->
                 named(stream.groupByKey()
                         .windowedBy(closing)
                         .aggregate(empty, append, store(name))
                         .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded())
                                 .withName(name + "-buffer")));
-            case ON_WINDOW_CLOSE ->
+            case ON_WINDOW_CLOSE, ON_WINDOW_CLOSE_AND_COLLECT ->
                 named(stream.groupByKey()
                         .windowedBy(closing)
                         .emitStrategy(EmitStrategy.onWindowClose())
@@ -98,6 +107,11 @@ record Dsl(Operator operator, boolean cached, boolean inMemory) implements Subje
             case INNER_JOIN, OUTER_JOIN -> join(stream, name);
             case SOURCE_TABLE -> stream.process(() -> lister(Scenario.TABLE), Scenario.TABLE);
         };
+        if (operator.collects()) {
+            String store = name + "-collected";
+            builder.addStateStore(StoreKind.KEY_VALUE.builder(store, run));
+            results = results.process(() -> collector(store), store);
+        }
         results.to(name, run.byKey());
     }
 
@@ -132,6 +146,18 @@ record Dsl(Operator operator, boolean cached, boolean inMemory) implements Subje
         return joined.selectKey((key, ids) -> key + ids);
     }
 
+    private static Processor<String, String, String, String> collector(String name) {
+        return new ContextualProcessor<>() {
+            @Override
+            public void process(Record<String, String> record) {
+                KeyValueStore<String, String> store = context().getStateStore(name);
+                String key = record.key().substring(0, 1);
+                store.put(key, Slots.Slot.concat(store.get(key), record.value()));
+                context().forward(record.withKey(key).withValue(store.get(key)));
+            }
+        };
+    }
+
     private static Processor<String, String, String, String> lister(String table) {
         return new ContextualProcessor<>() {
             @Override
@@ -158,11 +184,11 @@ record Dsl(Operator operator, boolean cached, boolean inMemory) implements Subje
         long now = inputs.stream().mapToLong(Input::time).max().orElse(0);
         switch (operator) {
             case AGGREGATE -> inputs.forEach(input -> results.add(input.key(), input));
-            case WINDOWS, SUPPRESS, ON_WINDOW_CLOSE -> {
+            case WINDOWS, SUPPRESS, ON_WINDOW_CLOSE, SUPPRESS_AND_COLLECT, ON_WINDOW_CLOSE_AND_COLLECT -> {
                 for (Input input : inputs) {
                     long end = input.time() - input.time() % SIZE_MS + SIZE_MS;
                     if (operator == Operator.WINDOWS || end <= now) {
-                        results.add(input.key() + (end - SIZE_MS) + "-" + end, input);
+                        results.add(input.key() + (operator.collects() ? "" : (end - SIZE_MS) + "-" + end), input);
                     }
                 }
             }

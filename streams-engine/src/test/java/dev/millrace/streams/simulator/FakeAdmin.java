@@ -33,6 +33,8 @@ import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsResult;
 import org.apache.kafka.clients.admin.FenceProducersOptions;
 import org.apache.kafka.clients.admin.FenceProducersResult;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -144,6 +146,15 @@ final class FakeAdmin {
             log.start = Math.max(log.start, offset);
             return new DeletedRecords(log.start);
         }));
+    }
+
+    public ListConsumerGroupOffsetsResult listConsumerGroupOffsets(String id, ListConsumerGroupOffsetsOptions options) {
+        if (options.requireStable()) {
+            throw new UnsupportedOperationException("The fake admin does not wait for pending offsets.");
+        }
+        return result(
+                ListConsumerGroupOffsetsResult.class,
+                Map.of(CoordinatorKey.byGroupId(id), later(() -> new HashMap<>(cluster.group(id).offsets))));
     }
 
     /** Lists the open ones, whatever the filter. */

@@ -129,10 +129,12 @@ final class FakeCluster {
                         - Long.parseLong(topic.settings.get(TopicConfig.DELETE_RETENTION_MS_CONFIG));
                 for (Log log : topic.logs) {
                     int below = Math.max(0, log.lastStableOffset() - world.between(0, 3));
-                    boolean read = links.stream()
+                    long read = links.stream()
                             .flatMap(link -> link.consumers.stream())
-                            .anyMatch(consumer -> consumer.reads(log.partition));
-                    world.countIf(log.compact(below, read ? 0 : horizonMs) > 0, Event.TOMBSTONE_DROPPED);
+                            .mapToLong(consumer -> consumer.progressIn(log.partition))
+                            .min()
+                            .orElse(below);
+                    world.countIf(log.compact(below, read, horizonMs) > 0, Event.TOMBSTONE_DROPPED);
                 }
             }
         }

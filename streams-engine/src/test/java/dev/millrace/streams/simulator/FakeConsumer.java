@@ -237,8 +237,9 @@ final class FakeConsumer {
                 .toList();
     }
 
-    boolean reads(TopicPartition partition) {
-        return cursors.containsKey(partition);
+    /** Its position, or the highest offset if it does not read the partition. */
+    long progressIn(TopicPartition partition) {
+        return cursors.containsKey(partition) ? cursor(partition).position : Long.MAX_VALUE;
     }
 
     boolean isRestoring() {
@@ -272,7 +273,13 @@ final class FakeConsumer {
                 }
             }
         }
-        return new ConsumerRecords<>(records, next);
+        return new ConsumerRecords<>(records, next) {
+            /** The original's copy has another order in each JVM, and a seed would then not replay. */
+            @Override
+            public Map<TopicPartition, OffsetAndMetadata> nextOffsets() {
+                return next;
+            }
+        };
     }
 
     private List<ConsumerRecord<byte[], byte[]>> read(Cursor cursor, Log log, int room) {

@@ -18,8 +18,8 @@ import java.util.TreeMap;
 import java.util.function.LongPredicate;
 
 /**
- * What RocksDB holds on one host, as {@code DiskContractTest} finds it. A task's directory is real and holds no data, so
- * that the engine can list and delete it.
+ * What RocksDB holds on one host. A task's directory is real and holds no data, so that the engine can list and
+ * delete it.
  */
 final class FakeDisk {
     private final World world;
@@ -96,9 +96,16 @@ final class FakeDisk {
         tasks.clear();
     }
 
+    /** Becomes a snapshot of the other. */
+    void copy(FakeDisk original) {
+        tasks.clear();
+        original.tasks.forEach((task, families) -> families.forEach((store, family) ->
+                tasks.computeIfAbsent(task, none -> new HashMap<>()).put(store, family.copy())));
+    }
+
     Disk open(Path directory, Link link) {
         link.requireAlive();
-        Map<String, Family> families = tasks.computeIfAbsent(directory, key -> new HashMap<>());
+        Map<String, Family> families = tasks.computeIfAbsent(directory.getFileName(), key -> new HashMap<>());
         if (!families.isEmpty() && !directory.toFile().exists()) {
             families.clear();
         }

@@ -16,6 +16,8 @@ enum Fault {
     CUT_OFF,
     /** Another instance starts or stops while this worker waits a little. */
     REBALANCE,
+    /** Another host starts on a copy of this one's disk, and so under its name. */
+    COPIED_DISK,
     /** The instance closes in good order, and starts again. */
     RESTART,
     /** A processor throws, once, after it has written its store. */

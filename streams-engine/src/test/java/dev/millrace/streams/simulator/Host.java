@@ -2,12 +2,17 @@ package dev.millrace.streams.simulator;
 
 import dev.millrace.streams.internal.runtime.SteppedInstance;
 import dev.millrace.streams.internal.state.StateResources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 
 /** A machine with its disk, on which one instance at a time runs. An instance that has ended is started again. */
@@ -45,6 +50,24 @@ final class Host {
         }
     }
 
+    private void replaceDisk(Host original) {
+        if (process != null) {
+            process.kill(Fault.CRASH);
+        }
+        disk.copy(original.disk);
+        usersFiles.clear();
+        original.usersFiles.forEach((file, rows) -> usersFiles.put(file, new TreeMap<>(rows)));
+        Simulation.delete(directory);
+        try (Stream<Path> files = Files.walk(original.directory)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, directory.resolve(original.directory.relativize(file)));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        world.after(world.between(0, 200), this::start);
+    }
+
     /** An instance, whose threads are jobs of the world. */
     final class Process extends Link {
         private final SteppedInstance instance;
@@ -59,17 +82,26 @@ final class Host {
                     name,
                     run.plan,
                     run.config,
-                    run.cluster.clientsOf(this, run.scenario.producers),
+                    run.cluster.clientsOf(this, producer -> run.scenario.producers.apply(producer, world)),
                     world,
-                    new StateResources(task -> disk.open(task, this), this::writeLater),
+                    new StateResources(
+                            Objects.requireNonNullElse(run.scenario.disks, task -> disk.open(task, this)),
+                            this::writeLater),
                     directory,
                     () -> new UUID(world.anyLong(), world.anyLong()));
             later(0, this::supervise);
             IntStream.rangeClosed(1, run.scenario.threads).forEach(this::hire);
         }
 
-        Map<Path, TreeMap<Bytes, byte[]>> usersFiles() {
-            return usersFiles;
+        /** What a user's store has in this file. */
+        TreeMap<Bytes, byte[]> rowsIn(Path file) {
+            return usersFiles.computeIfAbsent(directory.relativize(file), none -> new TreeMap<>());
+        }
+
+        void copyTo(Host other) {
+            if (other != Host.this) {
+                other.replaceDisk(Host.this);
+            }
         }
 
         @Override

@@ -93,7 +93,7 @@ final class Log {
     }
 
     /** Keeps only each key's last committed record below the offset, and says how many old tombstones went too. */
-    int compact(int below, long tombstonesBeforeMs) {
+    int compact(int below, long readUpTo, long tombstonesBeforeMs) {
         Set<Bytes> later = new HashSet<>();
         int tombstones = 0;
         for (int offset = below - 1; offset >= 0; offset--) {
@@ -102,7 +102,8 @@ final class Log {
                 continue;
             }
             entry.compacted = !entry.isCommitted() || !later.add(Bytes.wrap(entry.record.key()));
-            if (!entry.compacted && entry.record.value() == null && entry.writtenMs < tombstonesBeforeMs) {
+            boolean isOld = offset < readUpTo && entry.writtenMs < tombstonesBeforeMs;
+            if (!entry.compacted && entry.record.value() == null && isOld) {
                 entry.compacted = true;
                 tombstones++;
             }

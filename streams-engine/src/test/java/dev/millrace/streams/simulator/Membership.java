@@ -186,6 +186,7 @@ final class Membership {
         inRound = false;
         rejoin = true;
         if (failure instanceof FencedInstanceIdException) {
+            world.count(Event.STATIC_MEMBER_FENCED);
             fatal = failure;
         } else if (!(failure instanceof RebalanceInProgressException)) {
             generation = NO_GENERATION;
@@ -276,6 +277,7 @@ final class Membership {
         List<RuntimeException> failures = new ArrayList<>();
         if (!revoked.isEmpty()) {
             world.count(Event.TASKS_REVOKED);
+            link.at(Point.REVOKING);
             call(() -> listener.onPartitionsRevoked(revoked), failures);
             rejoin = true;
         }

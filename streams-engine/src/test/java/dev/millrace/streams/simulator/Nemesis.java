@@ -5,11 +5,6 @@ import java.util.List;
 
 /** Arms faults at random times. Each then waits for a worker to reach its point, so that short moments are hit too. */
 final class Nemesis {
-    private static final List<Point> ANYWHERE = List.of(Point.values());
-
-    /** A disk write is one step for the other threads, so nobody can stand still in it. */
-    private static final List<Point> OFF_DISK =
-            ANYWHERE.stream().filter(point -> !point.isOnDisk()).toList();
 
     final long[] struck = new long[Fault.values().length];
     private final Simulation run;
@@ -35,8 +30,8 @@ final class Nemesis {
             world.after(world.between(0, run.scenario.troubleMs), () -> {
                 Armed next = new Armed();
                 next.fault = world.pick(run.scenario.faults);
-                next.point = next.fault.strikesAnywhere() ? world.pick(next.fault.kills() ? ANYWHERE : OFF_DISK) : null;
-                next.chancesToSkip = world.between(0, 2);
+                next.point = next.fault.strikesAnywhere() ? pointFor(next.fault) : null;
+                next.chancesToSkip = world.between(0, world.oneIn(3) ? 9 : 2);
                 armed.add(next);
             });
         }
@@ -61,6 +56,7 @@ final class Nemesis {
             case FREEZE -> process.frozenUntilMs = world.milliseconds() + ms;
             case STALL -> process.block(ms);
             case CUT_OFF -> process.cutOffUntilMs = world.milliseconds() + ms;
+            case COPIED_DISK -> process.copyTo(world.pick(run.hosts));
             case RESTART -> process.stop();
             case REBALANCE -> {
                 world.pick(run.hosts).toggle();
@@ -68,6 +64,13 @@ final class Nemesis {
             }
             default -> throw new IllegalArgumentException(fault.name());
         }
+    }
+
+    /** A disk write is one step for the other threads, so nobody can stand still in it. */
+    private Point pointFor(Fault fault) {
+        return world.pick(run.scenario.points.stream()
+                .filter(point -> fault.kills() || !point.isOnDisk())
+                .toList());
     }
 
     private Fault take(Fault fault, Point point, Link link) {

@@ -15,6 +15,8 @@ enum Point {
     AFTER_INIT,
     OFFSETS_FETCHED,
     JOINED,
+    /** The member has its new assignment, and has yet to give up what that lacks. */
+    REVOKING,
     BEFORE_DISK_WRITE,
     AFTER_DISK_WRITE;
 

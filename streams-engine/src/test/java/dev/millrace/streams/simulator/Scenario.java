@@ -3,8 +3,10 @@ package dev.millrace.streams.simulator;
 import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.Topology;
+import dev.millrace.streams.internal.tier.Disk;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Repartitioned;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,7 +16,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -39,10 +43,15 @@ final class Scenario {
     final Map<String, Subject> subjects = new LinkedHashMap<>();
     final Map<String, Object> settings = new TreeMap<>();
     final List<Fault> faults = new ArrayList<>();
+    List<Point> points = List.of(Point.values());
     boolean exactlyOnce;
     boolean repartitions;
     boolean inOrder;
     boolean heavy;
+
+    /** Whether every host loses power before the last look at the state. */
+    boolean endsInACrash;
+
     List<String> inputTopics = List.of("in");
 
     /** Null unless the input is read as a table. */
@@ -57,7 +66,10 @@ final class Scenario {
     int strikes;
 
     /** What a test puts between the engine and its producers. */
-    UnaryOperator<Producer<byte[], byte[]>> producers = UnaryOperator.identity();
+    BiFunction<Producer<byte[], byte[]>, World, Producer<byte[], byte[]>> producers = (producer, world) -> producer;
+
+    /** Opens a task's disk in place of the fake; null for the fake. */
+    Function<Path, Disk> disks;
 
     Scenario(World world) {
         int scale = world.oneIn(200) ? 8 : 1;
@@ -69,6 +81,7 @@ final class Scenario {
         recordMs = world.oneIn(5) ? world.between(1, 15) : 0;
         troubleMs = scale * world.between(1_000, 6_000);
         strikes = scale * world.between(1, 8);
+        endsInACrash = world.oneIn(3);
         chooseSubjects(world);
         chooseSettings(world);
         // Each run has only some kinds of fault, so that those meet each other often.
@@ -77,6 +90,23 @@ final class Scenario {
                     .filter(fault -> world.oneIn(3) && (fault != Fault.DISK_LOSS || isLogged()))
                     .forEach(faults::add);
         }
+    }
+
+    /** Replaces the application with these subjects over one input, in order. */
+    void only(Subject... chosen) {
+        subjects.clear();
+        Stream.of(chosen).forEach(this::add);
+        repartitions = false;
+        inOrder = true;
+        inputTopics = List.of("in");
+        table = null;
+    }
+
+    /** Replaces the faults with so many of these. */
+    void suffer(int times, Fault... chosen) {
+        strikes = times;
+        faults.clear();
+        faults.addAll(List.of(chosen));
     }
 
     void add(Subject subject) {

@@ -56,7 +56,7 @@ final class Simulation {
      */
     void run(Path directory) {
         try {
-            setUp(directory);
+            setUp(directory.toRealPath());
             feed.start();
             nemesis.start();
             compact();
@@ -65,13 +65,13 @@ final class Simulation {
                 drain();
             }
             nemesis.calm();
-            if (world.oneIn(3)) {
+            if (scenario.endsInACrash) {
                 running().forEach(process -> process.kill(Fault.POWER_LOSS));
             }
             world.pick(hosts).start();
             feed.finish();
             drain();
-        } catch (AssertionError | RuntimeException e) {
+        } catch (AssertionError | RuntimeException | IOException e) {
             throw new AssertionError(
                     "Seed %d: %s%n%s%nReplay it with -Dseed=%d".formatted(seed, e.getMessage(), scenario, seed), e);
         } finally {

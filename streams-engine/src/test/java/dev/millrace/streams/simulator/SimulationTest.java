@@ -2,6 +2,9 @@ package dev.millrace.streams.simulator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.tier.Disk;
+import dev.millrace.streams.internal.tier.RocksDisk;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,9 +26,11 @@ class SimulationTest extends Simulating {
         long[] seeds = seeds(SEEDS);
         long startNanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         int done = 0;
+        long digest = 0;
         for (; done < seeds.length && failures.size() < FAILURES_SHOWN; done++) {
             try {
                 Simulation run = run(seeds[done], scenario -> {});
+                digest = 31 * digest + run.audit.digest;
                 Stream.of(Fault.values())
                         .forEach(fault -> totals.merge(fault, run.nemesis.struck[fault.ordinal()], Long::sum));
                 Stream.of(Event.values())
@@ -40,7 +45,8 @@ class SimulationTest extends Simulating {
         }
         double cpuMs = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - startNanos) / 1e6;
         System.out.printf(
-                "%d seeds, %d failed, %.1f ms of CPU each: %s%n", done, failures.size(), cpuMs / done, totals);
+                "%d seeds, %d failed, %.1f ms of CPU each, digest %x: %s%n",
+                done, failures.size(), cpuMs / done, digest, totals);
 
         if (!failures.isEmpty()) {
             throw failures.get(0);
@@ -62,5 +68,36 @@ class SimulationTest extends Simulating {
             digests.add(first.audit.digest);
         }
         assertThat(digests).hasSize(50);
+    }
+
+    /** A write's point and a crash have no counterpart in RocksDB, so the faults here are those that close the tasks. */
+    @Test
+    void aRunOnRocksDbIsTheSameAsOnTheFakeDisk() {
+        for (StoreKind kind : List.of(StoreKind.KEY_VALUE, StoreKind.WINDOW_WITH_DUPLICATES, StoreKind.VERSIONED)) {
+            java.util.function.Consumer<Scenario> onDisk = scenario -> {
+                scenario.only(new Probe(kind, true, 0, true), new Probe(StoreKind.SESSION, false, 0, true));
+                scenario.settings.put(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, 1);
+                scenario.suffer(4, Fault.RESTART, Fault.UNKNOWN_COMMIT);
+                scenario.endsInACrash = false;
+                scenario.hosts = 1;
+                scenario.partitions = 1;
+                scenario.records = 60;
+            };
+            List<Disk> opened = new ArrayList<>();
+            Simulation fake = run(kind.ordinal(), onDisk);
+            try {
+                Simulation real = run(
+                        kind.ordinal(),
+                        onDisk.andThen(scenario -> scenario.disks = task -> {
+                            opened.add(new RocksDisk(task, null));
+                            return opened.get(opened.size() - 1);
+                        }));
+                assertThat(fake.world.counts[Event.READ_FROM_DISK.ordinal()]).isPositive();
+                assertThat(real.sights).isEqualTo(fake.sights);
+                assertThat(real.audit.digest).isEqualTo(fake.audit.digest);
+            } finally {
+                opened.forEach(Disk::close);
+            }
+        }
     }
 }

@@ -50,10 +50,10 @@ final class UsersStore {
 
     public void init(StateStoreContext context, StateStore root) throws IOException {
         Path file = context.stateDir().toPath().resolve("rows");
+        rows = process.rowsIn(file);
         if (file.toFile().createNewFile()) {
-            process.usersFiles().put(file, new TreeMap<>());
+            rows.clear();
         }
-        rows = process.usersFiles().get(file);
         context.register(root, (key, value) -> put(Bytes.wrap(key), value));
     }
 
