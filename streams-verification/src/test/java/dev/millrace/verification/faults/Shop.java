@@ -43,7 +43,7 @@ final class Shop {
         settings.put("default.value.serde", Serdes.StringSerde.class);
         // Small budgets keep RocksDB and checkpoints in play, and fewer commits spare the machine.
         settings.put("state.heap.max.bytes", 2 << 20);
-        settings.put("state.native.max.bytes", 32 << 20);
+        settings.put("state.native.max.bytes", 8 << 20);
         settings.put("commit.interval.ms", 500);
         return settings;
     }
