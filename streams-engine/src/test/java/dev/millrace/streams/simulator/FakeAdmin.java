@@ -1,6 +1,5 @@
 package dev.millrace.streams.simulator;
 
-import java.lang.reflect.Constructor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -76,7 +75,7 @@ final class FakeAdmin {
     }
 
     public DescribeClusterResult describeCluster(DescribeClusterOptions options) {
-        return result(DescribeClusterResult.class, now(() -> List.of(FakeCluster.NODE)), null, null, null);
+        return Link.construct(DescribeClusterResult.class, now(() -> List.of(FakeCluster.NODE)), null, null, null);
     }
 
     public DescribeTopicsResult describeTopics(Collection<String> names, DescribeTopicsOptions options) {
@@ -90,7 +89,7 @@ final class FakeAdmin {
     }
 
     public DescribeConfigsResult describeConfigs(Collection<ConfigResource> resources, DescribeConfigsOptions options) {
-        return result(
+        return Link.construct(
                 DescribeConfigsResult.class,
                 forEach(
                         resources,
@@ -110,7 +109,7 @@ final class FakeAdmin {
                     topic.name(), topic.numPartitions(), Objects.requireNonNullElse(topic.configs(), Map.of()));
             return new TopicMetadataAndConfig(made.id(), topic.numPartitions(), 1, configOf(made.settings()));
         })));
-        return result(CreateTopicsResult.class, each);
+        return Link.construct(CreateTopicsResult.class, each);
     }
 
     public ListOffsetsResult listOffsets(Map<TopicPartition, OffsetSpec> wanted, ListOffsetsOptions options) {
@@ -152,7 +151,7 @@ final class FakeAdmin {
         if (options.requireStable()) {
             throw new UnsupportedOperationException("The fake admin does not wait for pending offsets.");
         }
-        return result(
+        return Link.construct(
                 ListConsumerGroupOffsetsResult.class,
                 Map.of(CoordinatorKey.byGroupId(id), later(() -> new HashMap<>(cluster.group(id).offsets))));
     }
@@ -162,7 +161,8 @@ final class FakeAdmin {
         KafkaFuture<?> open = later(() -> cluster.transactions.open().stream()
                 .map(id -> new TransactionListing(id, 0, TransactionState.ONGOING))
                 .toList());
-        return result(ListTransactionsResult.class, KafkaFuture.completedFuture(Map.of(FakeCluster.NODE.id(), open)));
+        return Link.construct(
+                ListTransactionsResult.class, KafkaFuture.completedFuture(Map.of(FakeCluster.NODE.id(), open)));
     }
 
     public FenceProducersResult fenceProducers(Collection<String> ids, FenceProducersOptions options) {
@@ -174,7 +174,7 @@ final class FakeAdmin {
                 return null;
             }));
         }
-        return result(FenceProducersResult.class, each);
+        return Link.construct(FenceProducersResult.class, each);
     }
 
     public void close(Duration timeout) {
@@ -229,17 +229,6 @@ final class FakeAdmin {
         Answer<T> answer = new Answer<>();
         world.after(world.between(0, world.oneIn(20) ? 500 : 10), () -> answer.settle(request));
         return answer;
-    }
-
-    /** The results have no public constructors. */
-    private static <T> T result(Class<T> type, Object... arguments) {
-        try {
-            Constructor<?> only = type.getDeclaredConstructors()[0];
-            only.setAccessible(true);
-            return type.cast(only.newInstance(arguments));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(type.getName(), e);
-        }
     }
 
     /** Whoever waits for it, or for a future derived from it, lets the world run meanwhile. */

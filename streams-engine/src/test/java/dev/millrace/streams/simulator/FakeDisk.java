@@ -1,6 +1,7 @@
 package dev.millrace.streams.simulator;
 
 import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.internal.tier.DamagedStateException;
 import dev.millrace.streams.internal.tier.Disk;
 import dev.millrace.streams.internal.tier.Frozen;
 import dev.millrace.streams.internal.tier.Page;
@@ -11,9 +12,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
 
@@ -24,6 +28,7 @@ import java.util.function.LongPredicate;
 final class FakeDisk {
     private final World world;
     private final Map<Path, Map<String, Family>> tasks = new HashMap<>();
+    private final Set<Path> damaged = new HashSet<>();
 
     /** What it throws when it is full. */
     static final class Full extends IOException {
@@ -32,6 +37,7 @@ final class FakeDisk {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Batch(List<Map.Entry<Long, Stored>> entries, byte[] note, long number) {
         static Batch of(Frozen frozen, byte[] note, long number) {
             List<Map.Entry<Long, Stored>> entries = new ArrayList<>();
@@ -116,7 +122,9 @@ final class FakeDisk {
         private final Path directory;
         private final Map<String, Family> families;
         private final Link link;
+        private boolean replaceable;
         private boolean closed;
+        private ProcessorStateException failure;
 
         OpenDisk(Path directory, Map<String, Family> families, Link link) {
             this.directory = directory;
@@ -130,8 +138,25 @@ final class FakeDisk {
         }
 
         @Override
-        public void openExisting(boolean replaceable) {
+        public void openExisting(boolean isReplaceable) {
             link.requireAlive();
+            replaceable = isReplaceable;
+            if (damaged.remove(directory.getFileName())) {
+                world.count(Event.DAMAGED_FILES_REPLACED);
+                families.clear();
+            }
+        }
+
+        @Override
+        public void check() {
+            if (failure != null) {
+                throw failure;
+            }
+        }
+
+        private void fail(ProcessorStateException next) {
+            failure = failure == null ? next : failure;
+            check();
         }
 
         @Override
@@ -213,7 +238,7 @@ final class FakeDisk {
 
         @Override
         public List<Stored> page(Page wanted) {
-            TreeMap<byte[], Stored> rows = rows(wanted.segment());
+            NavigableMap<byte[], Stored> rows = rows(wanted.segment());
             List<Stored> page = new ArrayList<>();
             Iterator<byte[]> keys = wanted.within(rows.navigableKeySet()).iterator();
             while (keys.hasNext() && page.size() < wanted.limit()) {
@@ -236,7 +261,7 @@ final class FakeDisk {
             boolean existed = exists();
             disk.link.at(Point.BEFORE_DISK_WRITE);
             if (disk.link.suffers(Fault.FULL_DISK)) {
-                throw new ProcessorStateException("Cannot use the state in " + disk.directory, new Full());
+                disk.fail(new ProcessorStateException("Cannot use the state in " + disk.directory, new Full()));
             }
             if (!existed) {
                 disk.directory.toFile().mkdirs();
@@ -249,12 +274,16 @@ final class FakeDisk {
             disk.link.at(Point.AFTER_DISK_WRITE);
         }
 
-        private TreeMap<byte[], Stored> rows(long segment) {
+        private NavigableMap<byte[], Stored> rows(long segment) {
             TreeMap<byte[], Stored> rows = exists() ? family().segments.get(segment) : null;
             return rows == null ? new TreeMap<>(Arrays::compareUnsigned) : rows;
         }
 
         private Stored read(Stored row) {
+            if (disk.replaceable && disk.link.suffers(Fault.DAMAGED_DISK)) {
+                damaged.add(disk.directory.getFileName());
+                disk.fail(Link.construct(DamagedStateException.class, "A block is corrupt.", null));
+            }
             world.count(Event.READ_FROM_DISK);
             return new Stored(row.key().clone(), row.value().clone(), row.timestamp());
         }

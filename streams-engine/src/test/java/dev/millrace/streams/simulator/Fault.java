@@ -23,6 +23,8 @@ enum Fault {
     /** A processor throws, once, after it has written its store. */
     FAILED_RECORD,
     FULL_DISK,
+    /** A read finds a block corrupt. */
+    DAMAGED_DISK,
     LOST_RECORD,
     LOST_ACK,
     LATE_ACK,

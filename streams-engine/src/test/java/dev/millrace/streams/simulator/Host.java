@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -22,11 +23,11 @@ final class Host {
     private final String name;
     final Path directory;
     private final FakeDisk disk;
-    private final Map<Path, TreeMap<Bytes, byte[]>> usersFiles = new HashMap<>();
+    private final Map<Path, SortedMap<Bytes, byte[]>> usersFiles = new HashMap<>();
     private int starts;
 
     /** Null while the host is down. */
-    Process process;
+    Incarnation process;
 
     Host(Simulation run, String name, Path directory) {
         this.run = run;
@@ -38,7 +39,7 @@ final class Host {
 
     void start() {
         if (process == null && !run.over) {
-            process = new Process();
+            process = new Incarnation();
         }
     }
 
@@ -69,13 +70,13 @@ final class Host {
     }
 
     /** An instance, whose threads are jobs of the world. */
-    final class Process extends Link {
+    final class Incarnation extends Link {
         private final SteppedInstance instance;
         private int workers;
         private int queuedWrites;
         private boolean stopping;
 
-        private Process() {
+        private Incarnation() {
             super(run.world, Host.this.name + "#" + ++starts);
             world.trace(this, "starts");
             instance = new SteppedInstance(
@@ -88,13 +89,14 @@ final class Host {
                             Objects.requireNonNullElse(run.scenario.disks, task -> disk.open(task, this)),
                             this::writeLater),
                     directory,
-                    () -> new UUID(world.anyLong(), world.anyLong()));
+                    () -> new UUID(world.anyLong(), world.anyLong()),
+                    () -> world.count(Event.STANDBY_PROMOTED));
             later(0, this::supervise);
             IntStream.rangeClosed(1, run.scenario.threads).forEach(this::hire);
         }
 
         /** What a user's store has in this file. */
-        TreeMap<Bytes, byte[]> rowsIn(Path file) {
+        SortedMap<Bytes, byte[]> rowsIn(Path file) {
             return usersFiles.computeIfAbsent(directory.relativize(file), none -> new TreeMap<>());
         }
 
@@ -143,7 +145,7 @@ final class Host {
             producers.clear();
             instance.close();
             process = null;
-            world.after(world.between(0, world.oneIn(2) ? 300 : 2 * Scenario.TOMBSTONE_MS), Host.this::start);
+            world.after(world.between(0, world.oneIn(2) ? 300 : Scenario.TOMBSTONE_MS + 3_000), Host.this::start);
         }
 
         private void supervise() {
@@ -212,7 +214,7 @@ final class Host {
                 if (!dead && isFrozen()) {
                     later(frozenUntilMs - world.milliseconds(), work);
                 } else if (!dead) {
-                    Process interrupted = run.stepping;
+                    Incarnation interrupted = run.stepping;
                     run.stepping = this;
                     try {
                         work.run();

@@ -1,5 +1,6 @@
 package dev.millrace.streams.simulator;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -106,6 +107,17 @@ class Link {
             }
         };
         return (T) Proxy.newProxyInstance(api.getClassLoader(), new Class<?>[] {api}, handler);
+    }
+
+    /** Calls a class's only constructor, which is not public. */
+    static <T> T construct(Class<T> type, Object... arguments) {
+        try {
+            Constructor<?> only = type.getDeclaredConstructors()[0];
+            only.setAccessible(true);
+            return type.cast(only.newInstance(arguments));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(type.getName(), e);
+        }
     }
 
     @Override

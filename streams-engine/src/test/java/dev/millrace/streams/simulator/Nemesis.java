@@ -6,7 +6,6 @@ import java.util.List;
 /** Arms faults at random times. Each then waits for a worker to reach its point, so that short moments are hit too. */
 final class Nemesis {
 
-    final long[] struck = new long[Fault.values().length];
     private final Simulation run;
     private final World world;
     private final List<Armed> armed = new ArrayList<>();
@@ -45,7 +44,7 @@ final class Nemesis {
         return take(fault, null, link) != null;
     }
 
-    void visit(Point point, Host.Process process) {
+    void visit(Point point, Host.Incarnation process) {
         Fault fault = take(null, point, process);
         if (fault == null) {
             return;
@@ -78,7 +77,7 @@ final class Nemesis {
             Armed next = armed.get(i);
             if ((point == null ? next.fault == fault : next.point == point) && next.chancesToSkip-- == 0) {
                 armed.remove(i);
-                struck[next.fault.ordinal()]++;
+                world.count(next.fault);
                 world.trace(link, "SUFFERS", next.fault, point == null ? "" : "at " + point);
                 return next.fault;
             }

@@ -36,7 +36,7 @@ final class Scenario {
 
     static final int TRANSACTION_MS = 2_500;
     static final int MAX_POLL_MS = 3_500;
-    static final int TOMBSTONE_MS = 4_000;
+    static final int TOMBSTONE_MS = 5_000;
 
     private static final Map<Map<String, Object>, StreamsConfig> CONFIGS = new ConcurrentHashMap<>();
 
@@ -201,6 +201,12 @@ final class Scenario {
         settings.put(StreamsConfig.ERRORS_POLICY_CONFIG, world.pick(List.of("stop", "retry")));
         if (world.oneIn(2)) {
             settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, world.pick(List.of(20, 700)));
+        }
+        // With so little state, a task warms up only if no lag is acceptable.
+        if (hosts > 1 && world.oneIn(2)) {
+            settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, world.between(0, 1));
+            settings.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, world.pick(List.of(0, 10_000)));
+            settings.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, world.pick(List.of(1_000, 600_000)));
         }
         if (world.oneIn(6)) {
             settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);

@@ -34,7 +34,7 @@ final class Simulation {
     Audit audit;
 
     /** The process whose thread is on top of the stack. */
-    Host.Process stepping;
+    Host.Incarnation stepping;
 
     boolean over;
     private final long seed;
@@ -76,7 +76,7 @@ final class Simulation {
                     "Seed %d: %s%n%s%nReplay it with -Dseed=%d".formatted(seed, e.getMessage(), scenario, seed), e);
         } finally {
             over = true;
-            running().forEach(Host.Process::exit);
+            running().forEach(Host.Incarnation::exit);
             hosts.forEach(host -> delete(host.directory));
         }
     }
@@ -136,7 +136,7 @@ final class Simulation {
         }
     }
 
-    private List<Host.Process> running() {
+    private List<Host.Incarnation> running() {
         return hosts.stream().map(host -> host.process).filter(Objects::nonNull).toList();
     }
 }

@@ -22,6 +22,7 @@ class SimulationTest extends Simulating {
     @Test
     void nothingIsLostOrCountedTwiceUnderAnyFault() {
         Map<Enum<?>, Long> totals = new LinkedHashMap<>();
+        Stream.<Enum<?>[]>of(Fault.values(), Event.values()).flatMap(Stream::of).forEach(what -> totals.put(what, 0L));
         List<AssertionError> failures = new ArrayList<>();
         long[] seeds = seeds(SEEDS);
         long startNanos = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
@@ -31,10 +32,7 @@ class SimulationTest extends Simulating {
             try {
                 Simulation run = run(seeds[done], scenario -> {});
                 digest = 31 * digest + run.audit.digest;
-                Stream.of(Fault.values())
-                        .forEach(fault -> totals.merge(fault, run.nemesis.struck[fault.ordinal()], Long::sum));
-                Stream.of(Event.values())
-                        .forEach(event -> totals.merge(event, run.world.counts[event.ordinal()], Long::sum));
+                run.world.counts.forEach((what, count) -> totals.merge(what, (long) count, Long::sum));
             } catch (AssertionError e) {
                 System.out.println(e.getMessage());
                 failures.add(e);
@@ -84,15 +82,15 @@ class SimulationTest extends Simulating {
                 scenario.records = 60;
             };
             List<Disk> opened = new ArrayList<>();
-            Simulation fake = run(kind.ordinal(), onDisk);
+            Simulation fake = run(1, onDisk);
             try {
                 Simulation real = run(
-                        kind.ordinal(),
+                        1,
                         onDisk.andThen(scenario -> scenario.disks = task -> {
                             opened.add(new RocksDisk(task, null));
                             return opened.get(opened.size() - 1);
                         }));
-                assertThat(fake.world.counts[Event.READ_FROM_DISK.ordinal()]).isPositive();
+                assertThat(fake.world.counts).containsKey(Event.READ_FROM_DISK);
                 assertThat(real.sights).isEqualTo(fake.sights);
                 assertThat(real.audit.digest).isEqualTo(fake.audit.digest);
             } finally {

@@ -10,22 +10,22 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.TreeMap;
+import java.util.SortedMap;
 import java.util.function.Supplier;
 import org.apache.kafka.common.utils.Bytes;
 
 /** A store of bytes as a user might write it: each write is durable at once, for as long as its directory is there. */
 final class UsersStore {
     private final String name;
-    private final Host.Process process;
-    private TreeMap<Bytes, byte[]> rows;
+    private final Host.Incarnation process;
+    private SortedMap<Bytes, byte[]> rows;
 
-    private UsersStore(String name, Host.Process process) {
+    private UsersStore(String name, Host.Incarnation process) {
         this.name = name;
         this.process = process;
     }
 
-    static KeyValueBytesStoreSupplier supplier(String name, Supplier<Host.Process> caller) {
+    static KeyValueBytesStoreSupplier supplier(String name, Supplier<Host.Incarnation> caller) {
         return new KeyValueBytesStoreSupplier() {
             @Override
             public String name() {

@@ -1,7 +1,9 @@
 package dev.millrace.streams.simulator;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.function.LongSupplier;
@@ -15,7 +17,9 @@ import org.apache.kafka.common.utils.Time;
 final class World implements Time {
     static final long EPOCH_MS = 1_800_000_000_000L;
 
-    final long[] counts = new long[Event.values().length];
+    /** How often each {@link Fault} has struck, and each {@link Event} has happened. */
+    final Map<Enum<?>, Integer> counts = new HashMap<>();
+
     private final SplittableRandom dice;
     private final PriorityQueue<Job> jobs = new PriorityQueue<>();
     private final boolean tracing;
@@ -111,8 +115,8 @@ final class World implements Time {
         violate(what, null);
     }
 
-    void count(Event event) {
-        counts[event.ordinal()]++;
+    void count(Enum<?> faultOrEvent) {
+        counts.merge(faultOrEvent, 1, Integer::sum);
     }
 
     void countIf(boolean happened, Event event) {

@@ -5,6 +5,8 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.StateResources;
+import dev.millrace.streams.processor.StandbyUpdateListener;
+import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
 
@@ -32,7 +35,8 @@ public final class SteppedInstance {
             Time time,
             StateResources resources,
             Path directory,
-            Supplier<UUID> newIds) {
+            Supplier<UUID> newIds,
+            Runnable onPromotion) {
         Brokers brokers = new Brokers(() -> clients.getAdmin(Map.of()));
         LocalStores stores = new LocalStores();
         this.name = name;
@@ -51,6 +55,22 @@ public final class SteppedInstance {
                 new Departures(stores),
                 new AtomicReference<>());
         shared.controls().globalStores = Map.of();
+        shared.controls().standbyListener = new StandbyUpdateListener() {
+            @Override
+            public void onUpdateStart(TopicPartition changelog, String store, long offset) {}
+
+            @Override
+            public void onBatchLoaded(
+                    TopicPartition changelog, String store, TaskId task, long offset, long size, long end) {}
+
+            @Override
+            public void onUpdateSuspended(
+                    TopicPartition changelog, String store, long offset, long end, SuspendReason reason) {
+                if (reason == SuspendReason.PROMOTED) {
+                    onPromotion.run();
+                }
+            }
+        };
     }
 
     /** One worker's thread. */
