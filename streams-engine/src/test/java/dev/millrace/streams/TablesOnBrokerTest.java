@@ -3,13 +3,19 @@ package dev.millrace.streams;
 import static dev.millrace.streams.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.GlobalKTable;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.state.QueryableStoreTypes;
 import dev.millrace.streams.state.ReadOnlyKeyValueStore;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The tables that are filled from a user's topic rather than from a changelog. */
 class TablesOnBrokerTest extends OnBroker {
@@ -29,6 +35,32 @@ class TablesOnBrokerTest extends OnBroker {
 
         cluster.send(new ProducerRecord<>(names, "key29", null));
         eventually(() -> assertThat(names(streams).get("key29")).isNull());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"nothing, 1", "bookmark, 31", "rocksdb, 31", "topic, 1"})
+    void aGlobalTableReadsOnFromItsFilesUnlessSomethingIsGone(String gone, long reads) throws Exception {
+        String names = namesTopic(3);
+        IntStream.range(0, 30).forEach(i -> cluster.send(new ProducerRecord<>(names, "key" + i, "1")));
+        StreamsBuilder builder = new StreamsBuilder();
+        AtomicLong read = new AtomicLong();
+        builder.globalTable(names, Consumed.with((record, time) -> read.incrementAndGet()), Materialized.as("names"));
+        Topology topology = builder.build();
+        cluster.running(topology).close();
+        if (gone.equals("topic")) {
+            Cluster.ADMIN.deleteTopics(List.of(names)).all().get();
+            namesTopic(3);
+        }
+        Utils.delete(
+                directory.resolve(cluster.id + ".millrace/0/0_0").resolve(gone).toFile());
+        cluster.send(new ProducerRecord<>(names, "key0", "2"));
+        read.set(0);
+
+        KafkaStreams streams = cluster.running(topology);
+
+        assertThat(read).hasValue(reads);
+        assertThat(names(streams).get("key0")).isEqualTo("2");
+        assertThat(names(streams).get("key29")).isEqualTo(gone.equals("topic") ? null : "1");
     }
 
     @Test

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state the name of its {@code KafkaStreams.State}
  * @param reason what holds it up or has stopped it; null if nothing does
- * @param ready whether its first assignment has ever run
+ * @param ready whether an assignment has ever run with no warm-up left
  * @param rebalances the latest, oldest first
  */
 public record StreamsStatus(

@@ -19,11 +19,14 @@ public final class ChangelogBounds {
 
     public static CompletableFuture<Map<TopicPartition, Changelog.Bounds>> of(
             List<Changelog> changelogs, Brokers brokers, Topics topics) {
-        if (changelogs.isEmpty()) {
+        return of(changelogs.stream().map(Changelog::partition).collect(Collectors.toSet()), brokers, topics);
+    }
+
+    public static CompletableFuture<Map<TopicPartition, Changelog.Bounds>> of(
+            Set<TopicPartition> partitions, Brokers brokers, Topics topics) {
+        if (partitions.isEmpty()) {
             return CompletableFuture.completedFuture(Map.of());
         }
-        Set<TopicPartition> partitions =
-                changelogs.stream().map(Changelog::partition).collect(Collectors.toSet());
         CompletableFuture<Map<TopicPartition, Long>> starts = brokers.offsets(partitions, OffsetSpec.earliest());
         CompletableFuture<Map<TopicPartition, Long>> ends = brokers.offsets(partitions, OffsetSpec.latest());
         CompletableFuture<Map<String, TopicDescription>> described = brokers.admin()

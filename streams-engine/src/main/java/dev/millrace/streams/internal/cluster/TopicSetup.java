@@ -96,9 +96,14 @@ public final class TopicSetup {
                     .getOrDefault(TopicConfig.DELETE_RETENTION_MS_CONFIG, DEFAULT_TOMBSTONE_RETENTION_MS);
             tombstoneRetention.put(topic.name(), Long.parseLong(retention));
         }
-        List<String> replayedInputs = plan.merged().stores().stream()
-                .filter(StoreSpec::restoresFromInput)
-                .map(StoreSpec::changelogTopic)
+        List<String> replayedInputs = Stream.concat(
+                        plan.merged().stores().stream()
+                                .filter(StoreSpec::restoresFromInput)
+                                .map(StoreSpec::changelogTopic),
+                        plan.globals().stream()
+                                .flatMap(global -> global.sources().stream())
+                                .flatMap(source -> source.topics().stream()))
+                .distinct()
                 .toList();
         brokers.settings(ConfigResource.Type.TOPIC, replayedInputs)
                 .forEach((topic, found) -> tombstoneRetention.put(

@@ -35,7 +35,7 @@ public final class Board {
     final AtomicInteger failedThreads = new AtomicInteger();
     volatile @Nullable String causeOfDeath;
 
-    /** Whether the first assignment has ever run. */
+    /** Whether an assignment has ever run with no warm-up left. */
     volatile boolean ready;
 
     private final Shared shared;

@@ -1,20 +1,22 @@
 package dev.millrace.streams.internal.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
+import dev.millrace.streams.internal.cluster.ChangelogBounds;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.plan.Subtopology;
+import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
-import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.internal.task.UserSensors;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.StateStore;
-import dev.millrace.streams.processor.TaskId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,9 +26,8 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.OffsetSpec;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
@@ -36,17 +37,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that fills an instance's global stores, from every partition of their topics, and then keeps them up to
- * date. It alone writes them; workers and queries read them. They are rebuilt at each start, so they can never be stale.
+ * date. It alone writes them; workers and queries read them.
  */
 final class Globals extends Thread {
     private static final Duration POLL = Duration.ofMillis(100);
-    private static final int TURN = 2_000;
 
     private final Plan plan;
     private final Shared shared;
     private final Runnable onLoaded;
     private final java.util.function.Consumer<Throwable> onFailure;
-    private final List<Task> tasks = new ArrayList<>();
+    private final List<GlobalTask> tasks = new ArrayList<>();
     private final CountDownLatch settled = new CountDownLatch(1);
     private volatile boolean stopped;
 
@@ -75,6 +75,8 @@ final class Globals extends Thread {
 
     @Override
     public void run() {
+        // The claims keep the directories from being taken for those of tasks that have moved away.
+        plan.globals().forEach(global -> shared.directory().claim(GlobalTask.idOf(global)));
         plan.globals()
                 .forEach(global ->
                         global.stores().forEach(store -> shared.stores().expect(store.name(), LocalStores.GLOBAL)));
@@ -83,8 +85,11 @@ final class Globals extends Thread {
                         .getGlobalConsumer(shared.config().getGlobalConsumerConfigs(getName() + "-consumer"))) {
             try {
                 follow(consumer, state);
+                tasks.forEach(GlobalTask::save);
+            } catch (RuntimeException e) {
+                throw Remedy.concernsTheDisk(e) ? discarded(e) : e;
             } finally {
-                tasks.forEach(Task::abandon);
+                tasks.forEach(global -> global.task.abandon());
             }
         } catch (OffsetOutOfRangeException e) {
             onFailure.accept(new StreamsException(
@@ -98,94 +103,80 @@ final class Globals extends Thread {
         }
     }
 
+    private StreamsException discarded(RuntimeException failure) {
+        tasks.forEach(GlobalTask::discard);
+        return new StreamsException(
+                "The files of a global store are damaged, or its disk is full. A restart rebuilds it.", failure);
+    }
+
     private void follow(Consumer<byte[], byte[]> consumer, WorkerState state) {
         Intake intake = new Intake(consumer);
-        Map<TopicPartition, Long> ends = null;
-        while (!stopped && ends == null) {
-            ends = open(consumer, intake, state);
+        while (!stopped && !open(consumer, intake, state)) {
+            Utils.sleep(20);
         }
-        for (int work = 1; !stopped && ends != null; ) {
+        for (int work = 1; !stopped; ) {
             intake.distribute(consumer.poll(work > 0 ? Duration.ZERO : POLL));
-            work = tasks.stream().mapToInt(this::advance).sum();
+            work = tasks.stream()
+                    .mapToInt(global ->
+                            global.advance(intake, state, shared.time().milliseconds()))
+                    .sum();
             intake.regulate();
             state.maintain(shared.time().milliseconds());
-            if (settled.getCount() > 0 && hasReached(ends)) {
+            if (settled.getCount() > 0 && tasks.stream().allMatch(GlobalTask::isLoaded)) {
                 offer();
             }
         }
     }
 
-    /** Gives the offsets to load up to; null if the cluster is not ready. */
-    private @Nullable Map<TopicPartition, Long> open(
-            Consumer<byte[], byte[]> consumer, Intake intake, WorkerState state) {
+    /** False if the cluster is not ready. */
+    private boolean open(Consumer<byte[], byte[]> consumer, Intake intake, WorkerState state) {
         Topics topics = shared.supervisor().topics();
         if (topics == null) {
-            Utils.sleep(20);
-            return null;
+            return false;
         }
         Set<TopicPartition> partitions = plan.globals().stream()
-                .flatMap(global -> global.sources().stream())
-                .flatMap(source -> source.topics().stream())
-                .flatMap(topic -> IntStream.range(0, topics.layout().partitionsOf(topic))
-                        .mapToObj(partition -> new TopicPartition(topic, partition)))
+                .flatMap(global -> partitionsOf(global, topics))
                 .collect(Collectors.toSet());
-        Map<TopicPartition, Long> firsts;
-        Map<TopicPartition, Long> ends;
+        Map<TopicPartition, Changelog.Bounds> bounds;
         try {
-            firsts = Brokers.await(shared.brokers().offsets(partitions, OffsetSpec.earliest()));
-            ends = Brokers.await(shared.brokers().offsets(partitions, OffsetSpec.latest()));
+            bounds = Brokers.await(ChangelogBounds.of(partitions, shared.brokers(), topics));
         } catch (RetriableException outage) {
-            return null;
+            return false;
         }
         consumer.assign(partitions);
         Surroundings surroundings =
                 new Surroundings(shared.config(), new UserSensors(shared.registry()), state, new NoOutput(), Map.of());
-        for (Subtopology global : plan.globals()) {
-            Map<TopicPartition, Start> starts = new HashMap<>();
-            firsts.forEach((partition, first) -> starts.compute(
-                    partition,
-                    (key, none) -> global.sourceOf(key.topic()) == null
-                            ? null
-                            : new Start(new OffsetAndMetadata(first), false)));
-            TaskId id = new TaskId(global.id(), 0);
-            Task task = new Task(
-                    id,
-                    global,
-                    shared.directory().emptied(id),
+        for (Subtopology part : plan.globals()) {
+            GlobalTask global = GlobalTask.open(
+                    part,
+                    partitionsOf(part, topics)
+                            .map(partition -> requireNonNull(bounds.get(partition)))
+                            .toList(),
                     surroundings,
-                    shared.time().milliseconds());
-            tasks.add(task);
-            task.start(starts);
-            intake.open(task, starts);
+                    shared);
+            tasks.add(global);
+            intake.open(global.task, global.starts);
             tell(
-                    task,
-                    (listener, store, input) -> listener.onRestoreStart(
-                            input.partition(), store, input.nextOffset(), ends.getOrDefault(input.partition(), 0L)));
+                    global.task,
+                    (listener, store, input) ->
+                            listener.onRestoreStart(input.partition(), store, input.nextOffset(), global.endOf(input)));
         }
-        return ends;
+        return true;
     }
 
-    private int advance(Task task) {
-        task.setTime(shared.time().milliseconds());
-        int done = task.process(TURN);
-        if (task.punctuate() || done > 0) {
-            task.emit();
-            task.committed(Map.of());
-        }
-        return done;
-    }
-
-    private boolean hasReached(Map<TopicPartition, Long> ends) {
-        return tasks.stream()
-                .flatMap(task -> task.inputs().stream())
-                .allMatch(input -> input.nextOffset() >= ends.getOrDefault(input.partition(), 0L));
+    private static Stream<TopicPartition> partitionsOf(Subtopology global, Topics topics) {
+        String topic = GlobalTask.topicOf(global);
+        return IntStream.range(0, topics.layout().partitionsOf(topic))
+                .mapToObj(partition -> new TopicPartition(topic, partition));
     }
 
     private void offer() {
         Map<String, StateStore> stores = new HashMap<>();
-        for (Task task : tasks) {
-            stores.putAll(task.state().stores());
-            tell(task, (listener, store, input) -> listener.onRestoreEnd(input.partition(), store, input.taken()));
+        for (GlobalTask global : tasks) {
+            stores.putAll(global.task.state().stores());
+            tell(
+                    global.task,
+                    (listener, store, input) -> listener.onRestoreEnd(input.partition(), store, input.taken()));
         }
         stores.forEach((name, store) -> shared.stores().offer(name, LocalStores.GLOBAL, store));
         shared.controls().globalStores = Map.copyOf(stores);

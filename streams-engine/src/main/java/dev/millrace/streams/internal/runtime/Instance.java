@@ -370,7 +370,10 @@ public final class Instance {
                     () -> {
                         boolean allRun = shared.controls().globalStores != null
                                 && threads.stream().allMatch(thread -> thread.phase() == WorkerThread.Phase.RUNNING);
-                        board.ready |= allRun;
+                        board.ready |= allRun
+                                && threads.stream()
+                                        .flatMap(thread -> thread.standbys().stream())
+                                        .noneMatch(Standby.Snapshot::warmUp);
                         if (allRun) {
                             shared.departures().allRun();
                         }

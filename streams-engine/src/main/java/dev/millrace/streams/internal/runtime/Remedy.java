@@ -1,12 +1,15 @@
 package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.errors.MissingSourceTopicException;
+import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Obstacle;
 import dev.millrace.streams.internal.task.Rewind;
 import dev.millrace.streams.internal.tier.DamagedStateException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
@@ -73,6 +76,13 @@ sealed interface Remedy {
                 ? String.valueOf(causes.get(0).getMessage())
                 : "The cause is a " + failure.getClass().getName() + ".";
         return new Stop(new StreamsException("The thread cannot go on. " + what, failure));
+    }
+
+    /** Whether a store's files have failed, however that was wrapped on its way through the topology. */
+    static boolean concernsTheDisk(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(20)
+                .anyMatch(ProcessorStateException.class::isInstance);
     }
 
     /** Whether the broker or the producer refused a record for what it is. */

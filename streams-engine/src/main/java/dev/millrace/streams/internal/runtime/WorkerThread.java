@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.TaskMetadata;
 import dev.millrace.streams.ThreadMetadata;
-import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.task.Rewind;
@@ -14,14 +13,12 @@ import dev.millrace.streams.status.ThreadStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
@@ -265,9 +262,7 @@ final class WorkerThread extends Thread {
         if (current != null) {
             publish(current, true);
             current.rollBack();
-            if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                    .limit(10)
-                    .anyMatch(ProcessorStateException.class::isInstance)) {
+            if (Remedy.concernsTheDisk(failure)) {
                 // The fault may lie in one of their stores.
                 current.dropStandbys();
             }

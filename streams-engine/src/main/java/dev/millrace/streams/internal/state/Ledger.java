@@ -68,6 +68,10 @@ final class Ledger extends Keeper {
         return spilled || contents.hasUncommittedWrites();
     }
 
+    boolean isWholeOnlyCopy() {
+        return onlyCopy != null && onlyCopy.whole;
+    }
+
     /** No less than a copy of what the disk lacks would take. */
     long largestCopy() {
         return shelf == null ? 0 : isOnlyCopy() ? task.bytes() : unsavedBytes;

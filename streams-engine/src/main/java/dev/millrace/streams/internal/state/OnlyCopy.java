@@ -24,6 +24,9 @@ final class OnlyCopy {
     private boolean pending;
     private boolean ahead;
 
+    /** Whether {@link #recover} found just what was committed. */
+    boolean whole;
+
     OnlyCopy(Keeper keeper, Shelf shelf, Shelf forUndo) {
         this.keeper = keeper;
         this.shelf = shelf;
@@ -49,7 +52,9 @@ final class OnlyCopy {
                                             ? "was written by another release. Run that release"
                                             : "was another kind of store before. Give it a new name"));
         }
-        if (committed > (saved == null ? -1 : saved.commit())) {
+        long found = saved == null ? -1 : saved.commit();
+        whole = committed == found;
+        if (committed > found) {
             LoggerFactory.getLogger(OnlyCopy.class)
                     .warn(
                             "The store \"{}\" in {} lacks committed writes, since its task ran elsewhere or files were lost."

@@ -98,6 +98,11 @@ public final class TaskState {
         return !guests.isEmpty();
     }
 
+    /** Whether every store is a built-in one that only the disk has, and {@link #start} found all its commits there. */
+    public boolean isWhole() {
+        return guests.isEmpty() && ledgers.stream().allMatch(Ledger::isWholeOnlyCopy);
+    }
+
     /** The counters of the built-in stores. */
     public List<StoreFigures> figures() {
         return ledgers.stream().map(ledger -> ledger.contents.figures()).toList();
