@@ -36,6 +36,7 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
     protected @Nullable Serde<K> keySerde;
     protected boolean loggingEnabled = true;
     protected boolean cachingEnabled = true;
+    protected boolean liveValues;
     protected Map<String, String> topicConfig = new HashMap<>();
     protected @Nullable Duration retention;
     protected @Nullable DslStoreSuppliers dslStoreSuppliers;
@@ -80,6 +81,7 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
         this.keySerde = other.keySerde;
         this.loggingEnabled = other.loggingEnabled;
         this.cachingEnabled = other.cachingEnabled;
+        this.liveValues = other.liveValues;
         this.topicConfig = other.topicConfig;
         this.retention = other.retention;
         this.dslStoreSuppliers = other.dslStoreSuppliers;
@@ -178,6 +180,17 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
     /** Emits every update at once. */
     public Materialized<K, V, S> withCachingDisabled() {
         this.cachingEnabled = false;
+        return this;
+    }
+
+    /**
+     * Keeps each value that is written as an object until the next commit, which spares the serde for all but a key's
+     * last update. The aggregator is then given the very object that it returned, and may change it. Nothing else may
+     * change or keep it, and a query sees it only after the commit. Session, versioned and LRU stores, and those that you
+     * supply, go on copying.
+     */
+    public Materialized<K, V, S> withLiveValues() {
+        this.liveValues = true;
         return this;
     }
 

@@ -204,6 +204,9 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
                     if (cachingEnabled && !store.isVersioned()) {
                         store.withCachingEnabled();
                     }
+                    if (liveValues) {
+                        store.withLiveValues();
+                    }
                     return ofOperator ? store.withRecordHeaders() : store;
                 },
                 serdes);

@@ -38,6 +38,7 @@ final class Contents {
     final @Nullable Versions versions;
     final @Nullable Guest guest;
     final @Nullable Supplied supplied;
+    final @Nullable LiveValues live;
     final Entries entries;
 
     /** Null unless the settings ask for reads of committed data. */
@@ -78,7 +79,11 @@ final class Contents {
         this.coding = new Coding(spec);
         this.timeline = Timeline.of(storage, guest == null, tier);
         this.supplied = guest == null ? null : new Supplied(guest::store, spec.definition(), coding, timeline);
-        this.entries = supplied != null ? supplied : new TierEntries(tier, timeline, storage.persistent(), false);
+        Entries bytes = supplied != null ? supplied : new TierEntries(tier, timeline, storage.persistent(), false);
+        this.live = spec.definition().hasLiveValues() && guest == null && storage.canDeferWrites()
+                ? new LiveValues(this, bytes, usage)
+                : null;
+        this.entries = live != null ? live : bytes;
         this.committedEntries = guest == null && StateSettings.isolatesQueries(host.config())
                 ? new TierEntries(tier, timeline, storage.persistent(), true)
                 : null;
@@ -124,6 +129,9 @@ final class Contents {
 
     /** Writes, or deletes for null. */
     void put(Cell cell, byte @Nullable [] value, long timestamp, Headers headers) {
+        if (live != null) {
+            live.flush();
+        }
         if (supplied != null) {
             writeThrough(supplied, cell, value, timestamp);
         }
@@ -143,7 +151,24 @@ final class Contents {
         written();
     }
 
-    /** Follows every write. */
+    /** Writes an object, which is serialized later. The store's position moves only then. */
+    void putLive(
+            LiveValues values,
+            Cell cell,
+            LiveValues.@Nullable Slot lent,
+            Object value,
+            long timestamp,
+            Headers headers) {
+        if (values.put(cell, lent, value, timestamp, headers) && unfinished != null) {
+            unfinished.add(timeline().timeFirst(cell.keyBytes()));
+        }
+        writes++;
+        if (usage.isOverLimit()) {
+            overBudget.accept(this);
+        }
+    }
+
+    /** Follows every write of bytes. */
     void written() {
         writes++;
         InFlight record = host.inFlight();
@@ -222,7 +247,7 @@ final class Contents {
     }
 
     boolean hasUncommittedWrites() {
-        return !tier.journal().isEmpty() || (versions != null && versions.hasUnloggedWrites());
+        return !tier.journal().isEmpty() || hasLiveValues() || (versions != null && versions.hasUnloggedWrites());
     }
 
     /** The writes so far are emitted and logged. */
@@ -250,6 +275,9 @@ final class Contents {
 
     void close() {
         tier.close();
+        if (live != null) {
+            live.clear();
+        }
         if (versions != null) {
             versions.forgetWrites();
         }
@@ -262,11 +290,14 @@ final class Contents {
 
     /** Whether its writes cannot leave the journal yet. */
     boolean owesUpdates() {
-        return emitting || tier.hasUpdatesToEmit();
+        return emitting || hasLiveValues() || tier.hasUpdatesToEmit();
     }
 
     /** Emits each key's last update, as if its record were in hand again, and says whether there was any. */
     boolean emit() {
+        if (live != null) {
+            live.flush();
+        }
         if (listener == null || emitting) {
             return false;
         }
@@ -286,6 +317,10 @@ final class Contents {
             emitting = false;
         }
         return any;
+    }
+
+    private boolean hasLiveValues() {
+        return live != null && !live.isEmpty();
     }
 
     /** The journal has to know what a key held before its first write, to emit old values and to log tombstones. */

@@ -29,6 +29,12 @@ public sealed interface Storage {
     /** Names the layout of keys, which data on disk has to match. */
     byte layout();
 
+    /** Whether a write may wait until the commit, since no other entry and no later write depends on it. */
+    default boolean canDeferWrites() {
+        return (this instanceof OfKeyValues keys && keys.maxKeys() == OfKeyValues.UNLIMITED)
+                || (this instanceof OfWindows windows && !windows.retainDuplicates());
+    }
+
     /** The storage itself, or the like of a user's supplier. Its store does the expiring, and has its own files. */
     static Storage of(StoreSupplier<?> supplier) {
         String name = requireNonNull(supplier, "supplier").name();

@@ -25,6 +25,7 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     private boolean cached;
     private boolean logged = true;
     private boolean logsRecordHeaders;
+    private boolean liveValues;
     private Map<String, String> logConfig = Map.of();
 
     /** The caller pairs the supplier's kind and the format with the type that they give. */
@@ -65,6 +66,12 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     /** Makes each changelog record carry the headers that were given to its write, as those of joins do. */
     public StoreDefinition<T> withRecordHeaders() {
         logsRecordHeaders = true;
+        return this;
+    }
+
+    /** Lets a table keep what it writes as objects until the commit. */
+    public StoreDefinition<T> withLiveValues() {
+        liveValues = true;
         return this;
     }
 
@@ -151,6 +158,10 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
 
     boolean isCached() {
         return cached;
+    }
+
+    boolean hasLiveValues() {
+        return liveValues;
     }
 
     boolean logsRecordHeaders() {

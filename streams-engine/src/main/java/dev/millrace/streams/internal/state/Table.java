@@ -68,6 +68,8 @@ public final class Table<K, V> {
         private final Object key;
         private boolean read;
         private @Nullable Object value;
+        private LiveValues.@Nullable Slot slot;
+        private long readTimestamp = -1;
 
         private Row(Object key, long segment, byte[] bytes) {
             super(segment, bytes);
@@ -77,8 +79,17 @@ public final class Table<K, V> {
         /** Null if the key is absent. */
         @SuppressWarnings("unchecked")
         public @Nullable V value() {
-            if (!read) {
+            if (read) {
+                return (V) value;
+            }
+            slot = contents.live == null ? null : contents.live.lend(this);
+            if (slot != null) {
+                contents.reads++;
+                readTimestamp = slot.timestamp;
+                assume((V) slot.value);
+            } else {
                 contents.read(contents.entries, this);
+                readTimestamp = storedAt();
                 assume((V) decoder.value(valueBytes()));
             }
             return (V) value;
@@ -86,7 +97,7 @@ public final class Table<K, V> {
 
         /** The timestamp of what {@link #value} gave, or -1. */
         public long timestamp() {
-            return contents.timestampShown(storedAt());
+            return contents.timestampShown(readTimestamp);
         }
 
         /**
@@ -112,7 +123,9 @@ public final class Table<K, V> {
         long write(@Nullable V newValue, long storedTimestamp, long emittedTimestamp, Headers headers) {
             Object old = atOnce != null && withOldValues ? value() : null;
             long validTo = Versions.NEWEST;
-            if (contents.versions == null) {
+            if (contents.live != null && newValue != null && !contents.host.emitsAtOnce()) {
+                contents.putLive(contents.live, this, slot, newValue, storedTimestamp, headers);
+            } else if (contents.versions == null) {
                 contents.put(this, coding.valueBytes(newValue), storedTimestamp, headers);
             } else {
                 validTo = contents.versions.put(keyBytes(), coding.valueBytes(newValue), storedTimestamp);

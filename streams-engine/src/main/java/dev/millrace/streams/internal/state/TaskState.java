@@ -83,12 +83,13 @@ public final class TaskState {
         return false;
     }
 
-    /** Grows with each write to a built-in store, and with each move of its clock. */
+    /** Grows with each write to a built-in store, each move of its clock, and each live value that it lends. */
     public long changes() {
         long changes = 0;
         for (int i = 0; i < ledgers.size(); i++) {
             Contents contents = ledgers.get(i).contents;
             changes += contents.writes + (contents.timeline == null ? 0 : contents.timeline.time());
+            changes += contents.live == null ? 0 : contents.live.turns();
         }
         return changes;
     }

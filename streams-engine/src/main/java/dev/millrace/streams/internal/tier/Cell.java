@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.tier;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,17 @@ public class Cell {
     /** That value's timestamp, or -1. */
     public final long storedAt() {
         return storedAt;
+    }
+
+    /** Cells are equal if they stand for the same key. */
+    @Override
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof Cell cell && Arrays.equals(key, cell.key);
+    }
+
+    @Override
+    public final int hashCode() {
+        return hash;
     }
 
     /** Sets the outcome of a read. */
