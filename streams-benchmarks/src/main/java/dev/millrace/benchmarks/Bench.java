@@ -5,13 +5,14 @@ import dev.millrace.benchmarks.pass.Program;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** What every measurement needs: the options, the broker, and a way to start engines and applications. */
 record Bench(Options options, Cluster cluster, Scratch scratch) {
     /** Starts a JVM in which the contender waits for jobs. */
-    Jvm engine(String measurement, Contender contender) {
+    Jvm engine(String measurement, Contender contender, String... moreFlags) {
         String name = measurement + "-" + contender.label();
-        List<String> flags = options.jvmFlags.stream()
+        List<String> flags = Stream.concat(Stream.of(moreFlags), options.jvmFlags.stream())
                 .map(flag -> flag.replace("{name}", name))
                 .toList();
         return scratch.start(name, flags, contender.mainClass(), List.of());

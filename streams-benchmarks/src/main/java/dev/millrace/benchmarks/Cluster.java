@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -29,12 +30,15 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** What the harness asks of the broker. */
 final class Cluster implements AutoCloseable {
-    private static final int PARTITIONS = 4;
+    static final int PARTITIONS = 4;
     private static final int MIB = 1 << 20;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final String address;
     private final Admin admin;
+
+    /** The inputs' numbers of partitions. Other topics have the usual. */
+    private final Map<String, Integer> widths = new ConcurrentHashMap<>();
 
     Cluster(String address) {
         this.address = address;
@@ -47,7 +51,8 @@ final class Cluster implements AutoCloseable {
 
     /** Creates a topic, and waits until the leader of each partition answers. */
     void create(String topic) {
-        NewTopic settings = new NewTopic(topic, PARTITIONS, (short) 1).configs(Map.of("retention.ms", "-1"));
+        NewTopic settings =
+                new NewTopic(topic, partitions(topic).size(), (short) 1).configs(Map.of("retention.ms", "-1"));
         join(admin.createTopics(List.of(settings)).all());
         // Asking for the offsets of a topic that the broker has not heard of yet makes the client log an error.
         while (!topics().contains(topic)) {
@@ -59,6 +64,7 @@ final class Cluster implements AutoCloseable {
     /** Writes the input's topic, unless all of it is there. */
     void load(Input input) {
         String topic = input.topic();
+        widths.put(topic, input.partitions());
         if (topics().contains(topic)) {
             if (size(topic) == input.records()) {
                 return;
@@ -165,8 +171,8 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    private static Collection<TopicPartition> partitions(String topic) {
-        return IntStream.range(0, PARTITIONS)
+    private Collection<TopicPartition> partitions(String topic) {
+        return IntStream.range(0, widths.getOrDefault(topic, PARTITIONS))
                 .mapToObj(partition -> new TopicPartition(topic, partition))
                 .toList();
     }

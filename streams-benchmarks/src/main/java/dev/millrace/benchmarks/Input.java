@@ -10,20 +10,29 @@ import java.util.function.IntUnaryOperator;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A seeded topic of page views. Its name says what it holds, so rows with equal inputs share one topic. */
-record Input(Distribution distribution, int keys, int records) {
+record Input(Distribution distribution, int keys, int records, int partitions) {
     private static final long SEED = 20_240_229;
     private static final long START_MS = Instant.parse("2025-01-01T00:00:00Z").toEpochMilli();
+
+    /** A prime above any number of keys, so that its multiples meet each key once. */
+    private static final long SCRAMBLER = 2_654_435_761L;
 
     enum Distribution {
         /** The key of rank r has weight 1/r. */
         ZIPF,
         UNIFORM,
+        /** Each key once, in a scrambled order, and then uniform. */
+        ALL_THEN_UNIFORM,
         /** A new key in each record. */
         DISTINCT,
         /** The same, of which every third is a key of {@link #DISTINCT} at the same time. */
         EVERY_THIRD,
         /** Each key once, and earlier than any stream's first record. */
         TABLE
+    }
+
+    Input(Distribution distribution, int keys, int records) {
+        this(distribution, keys, records, Cluster.PARTITIONS);
     }
 
     static Input zipf(int records) {
@@ -57,7 +66,10 @@ record Input(Distribution distribution, int keys, int records) {
             return this;
         }
         return new Input(
-                distribution, distribution == Distribution.ZIPF ? keys : scale(keys, scale), scale(records, scale));
+                distribution,
+                distribution == Distribution.ZIPF ? keys : scale(keys, scale),
+                scale(records, scale),
+                partitions);
     }
 
     private static int scale(int count, double scale) {
@@ -65,7 +77,8 @@ record Input(Distribution distribution, int keys, int records) {
     }
 
     String topic() {
-        return "input-" + distribution.name().toLowerCase(Locale.ROOT) + "-" + keys + "-" + records;
+        return "input-" + distribution.name().toLowerCase(Locale.ROOT) + "-" + keys + "-" + records
+                + (partitions == Cluster.PARTITIONS ? "" : "-" + partitions);
     }
 
     void generate(Consumer<ProducerRecord<byte[], byte[]>> sink) {
@@ -85,6 +98,7 @@ record Input(Distribution distribution, int keys, int records) {
             case TABLE, DISTINCT -> index -> index;
             case EVERY_THIRD -> index -> index % 3 == 0 ? index : records + index;
             case UNIFORM -> index -> random.nextInt(keys);
+            case ALL_THEN_UNIFORM -> index -> index < keys ? (int) (index * SCRAMBLER % keys) : random.nextInt(keys);
             case ZIPF -> {
                 double[] cumulative = new double[keys];
                 Arrays.setAll(cumulative, rank -> (rank == 0 ? 0 : cumulative[rank - 1]) + 1.0 / (rank + 1));

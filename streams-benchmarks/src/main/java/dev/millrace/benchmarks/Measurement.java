@@ -12,7 +12,9 @@ record Measurement(String name, Function<Bench, String> section) {
     static final List<Measurement> ALL = List.of(
             StarterCall.TEST_DRIVER.measurement(),
             StarterCall.ENDPOINT.measurement(),
-            new Measurement("assignment", Assignments::measure), new Measurement("crash", Handovers::crash),
+            new Measurement("assignment", Assignments::measure),
+            new Measurement("footprint", Footprint::measure),
+            new Measurement("crash", Handovers::crash),
             new Measurement("scale-out", Handovers::scaleOut),
             new Measurement("scale-in", Handovers::scaleIn),
             new Measurement("failover", Handovers::failover));

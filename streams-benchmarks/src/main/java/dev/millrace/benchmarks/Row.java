@@ -21,6 +21,7 @@ record Row(String name, Program program, boolean exactlyOnce, List<Input> inputs
             of("tumbling", Program.TUMBLING, LARGE),
             of("rekey", Program.REKEY, MEDIUM),
             of("hopping-json", Program.HOPPING_JSON, Input.zipf(750_000)),
+            of("hopping-live", Program.HOPPING_LIVE, Input.zipf(750_000)),
             of("session", Program.SESSION, WIDE),
             of("table-join", Program.TABLE_JOIN, Input.uniform(330_000, 3_000_000), Input.table(300_000)),
             of("stream-join", Program.STREAM_JOIN, Input.distinct(750_000), Input.everyThird(750_000)),

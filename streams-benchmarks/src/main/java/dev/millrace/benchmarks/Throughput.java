@@ -43,6 +43,24 @@ final class Throughput {
         } finally {
             engines.values().forEach(Jvm::close);
         }
+        return medians(runs);
+    }
+
+    /** As {@link #measure}, with each run in a new JVM that has these flags and no warm-up. */
+    Map<Contender, Figures> measureCold(String... flags) {
+        row.inputs().forEach(bench.cluster()::load);
+        Map<Contender, List<Cost>> runs = new EnumMap<>(Contender.class);
+        for (int i = 0; i < bench.options().runs; i++) {
+            for (Contender contender : bench.options().contenders) {
+                try (Jvm engine = bench.engine(row.name(), contender, flags)) {
+                    runs.computeIfAbsent(contender, key -> new ArrayList<>()).add(run(contender, engine));
+                }
+            }
+        }
+        return medians(runs);
+    }
+
+    private Map<Contender, Figures> medians(Map<Contender, List<Cost>> runs) {
         Map<Contender, Figures> medians = new EnumMap<>(Contender.class);
         runs.forEach((contender, costs) -> medians.put(contender, Figures.median(costs, row.records())));
         return medians;

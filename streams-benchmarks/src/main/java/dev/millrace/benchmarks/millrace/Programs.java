@@ -1,13 +1,16 @@
 package dev.millrace.benchmarks.millrace;
 
+import dev.millrace.benchmarks.pass.Additions;
 import dev.millrace.benchmarks.pass.Job;
 import dev.millrace.benchmarks.pass.Progress;
 import dev.millrace.benchmarks.pass.View;
+import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.Topology;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.JoinWindows;
+import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
@@ -21,6 +24,7 @@ import dev.millrace.streams.processor.api.ProcessorContext;
 import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.Stores;
+import dev.millrace.streams.state.WindowStore;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Locale;
@@ -60,7 +64,10 @@ final class Programs {
             case COUNT -> programs::count;
             case TUMBLING -> programs::tumbling;
             case REKEY -> programs::rekey;
-            case HOPPING_JSON -> programs::hoppingJson;
+            case HOPPING_JSON -> () -> programs.hopping(Materialized.with(STRING, json(Amounts.class)));
+            case HOPPING_LIVE ->
+                () -> programs.hopping(Additions.withLiveValues(Materialized.with(STRING, json(Amounts.class))));
+            case THREE_STORES -> programs::threeStores;
             case TABLE_JOIN -> programs::tableJoin;
             case SESSION -> programs::session;
             case STREAM_JOIN -> programs::streamJoin;
@@ -94,7 +101,7 @@ final class Programs {
         countByMinute(ticked(byPage), wholeInput());
     }
 
-    private void hoppingJson() {
+    private void hopping(Materialized<String, Amounts, WindowStore<Bytes, byte[]>> store) {
         int[] windows = {0};
         stream(0)
                 .groupBy((user, view) -> View.page(view), Grouped.with(STRING, STRING))
@@ -109,9 +116,28 @@ final class Programs {
                             }
                             return amounts.plus(View.amount(view));
                         },
-                        Materialized.with(STRING, json(Amounts.class)))
+                        store)
                 .toStream()
                 .to(job.output());
+    }
+
+    private void threeStores() {
+        KGroupedStream<String, String> byUser = ticked(stream(0)).groupByKey();
+        writeSample("count", byUser.count());
+        writeSample(
+                "sum",
+                byUser.aggregate(
+                        () -> 0L,
+                        (user, view, sum) -> sum + View.amount(view),
+                        Materialized.with(STRING, Serdes.Long())));
+        writeSample("last", byUser.reduce((earlier, view) -> view));
+    }
+
+    /** One user in a hundred, which is enough to compare the engines' stores. */
+    private void writeSample(String name, KTable<String, ?> table) {
+        write(table.toStream()
+                .filter((user, value) -> user.endsWith("00"))
+                .map((user, value) -> KeyValue.pair(name + ' ' + user, String.valueOf(value))));
     }
 
     private void tableJoin() {

@@ -7,6 +7,8 @@ public enum Program {
     TUMBLING(true),
     REKEY(true),
     HOPPING_JSON(true),
+    HOPPING_LIVE(true),
+    THREE_STORES(true),
     SESSION(true),
     TABLE_JOIN(false),
     STREAM_JOIN(false),
