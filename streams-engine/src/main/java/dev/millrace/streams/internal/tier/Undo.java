@@ -63,11 +63,11 @@ public record Undo(Shelf store, Shelf earlier) {
         Batches batches = new Batches(store, note);
         for (long segment : earlier.segments()) {
             Range all = new Range(segment, segment, EMPTY, null, null);
-            List<Stored> rows;
-            for (byte[] low = EMPTY;
-                    !(rows = earlier.page(new Page(all, segment, low, null, false, PAGE_ENTRIES))).isEmpty();
-                    low = Range.after(rows.get(rows.size() - 1).key())) {
+            List<Stored> rows = earlier.page(new Page(all, segment, EMPTY, null, false, PAGE_ENTRIES));
+            while (!rows.isEmpty()) {
                 rows.forEach(row -> batches.add(segment, unwrapped(row)));
+                byte[] next = Range.after(rows.get(rows.size() - 1).key());
+                rows = earlier.page(new Page(all, segment, next, null, false, PAGE_ENTRIES));
             }
         }
         batches.flush();
