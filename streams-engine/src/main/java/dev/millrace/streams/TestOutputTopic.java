@@ -1,5 +1,6 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.internal.driver.Log;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.driver.Driver;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads what a {@link TopologyTestDriver} has written to one topic. Reading a record removes it. */
 public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Object> {
     private final String topic;
-    private final Queue<Message> records;
+    private final Log.Reader records;
     private final Deserializer<K> keys;
     private final Deserializer<V> values;
 
@@ -40,7 +41,7 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
         Message raw = next();
         Headers headers = raw.headers();
         return new KeyValue<>(
-                keys.deserialize(topic, headers, raw.key()), values.deserialize(topic, headers, raw.value()));
+                keys.deserialize(topic, headers, raw.key), values.deserialize(topic, headers, raw.value));
     }
 
     /**
@@ -52,10 +53,10 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
         Message raw = next();
         Headers headers = raw.headers();
         return new TestRecord<>(
-                keys.deserialize(topic, headers, raw.key()),
-                values.deserialize(topic, headers, raw.value()),
+                keys.deserialize(topic, headers, raw.key),
+                values.deserialize(topic, headers, raw.value),
                 headers,
-                raw.timestamp());
+                raw.timestamp);
     }
 
     /** All records that are left. */
@@ -66,7 +67,8 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
     /** Each key's last value, which may be null. A null key is refused. */
     public Map<K, V> readKeyValuesToMap() {
         Map<K, V> last = new HashMap<>();
-        for (KeyValue<K, V> pair : readKeyValuesToList()) {
+        while (!isEmpty()) {
+ KeyValue<K, V> pair = readKeyValue();
             if (pair.key == null) {
                 throw new IllegalStateException(
                         "The topic \"" + topic + "\" has a record with a null key. Read it as a list.");
@@ -88,30 +90,29 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
 
     /** How many records are left. */
     public final long getQueueSize() {
-        return records.size();
+        return records.left();
     }
 
     /** Whether none is left. */
     public final boolean isEmpty() {
-        return records.isEmpty();
+        return records.left() == 0;
     }
 
     @Override
     public String toString() {
-        return "TestOutputTopic[topic='" + topic + "', size=" + records.size() + "]";
+        return "TestOutputTopic[topic='" + topic + "', size=" + records.left() + "]";
     }
 
     private Message next() {
-        Message raw = records.poll();
-        if (raw == null) {
+        if (isEmpty()) {
             throw new NoSuchElementException("The topic \"" + topic + "\" has no record left to read.");
         }
-        return raw;
+        return records.next();
     }
 
     private <T extends @Nullable Object> List<T> drain(Supplier<T> next) {
-        List<T> all = new ArrayList<>(records.size());
-        while (!records.isEmpty()) {
+        List<T> all = new ArrayList<>();
+        while (!isEmpty()) {
             all.add(next.get());
         }
         return all;

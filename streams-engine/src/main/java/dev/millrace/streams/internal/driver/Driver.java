@@ -151,7 +151,7 @@ public final class Driver implements AutoCloseable {
         settle();
     }
 
-    public Queue<Message> written(String topic) {
+    public Log.Reader written(String topic) {
         return queues.topic(topic).written;
     }
 
@@ -279,6 +279,9 @@ public final class Driver implements AutoCloseable {
             try {
                 while (task.process(1) > 0 || task.hasChanged()) {
                     commit(task);
+                    if (record.isTaken()) {
+                        break;
+                    }
                 }
                 break;
             } catch (Rewind rewind) {

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.driver;
 
+import java.util.Arrays;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -8,66 +9,38 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** A record in one of the test driver's topics. A long test keeps a great many, so it is small. */
+/** A record in one of the test driver's topics. */
 public final class Message {
+    public final long timestamp;
+    public final byte @Nullable [] key;
+    public final byte @Nullable [] value;
+
     final int partition;
+    final Header[] headers;
     /** Set when the record enters its topic. */
     long offset;
 
-    private final long timestamp;
-    private final byte @Nullable [] key;
-    private final byte @Nullable [] value;
-    private final Header[] headers;
-
-    Message(int partition, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
+    Message(int partition, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Header[] headers) {
         this.partition = partition;
         this.timestamp = timestamp;
-        this.key = copy(key);
-        this.value = copy(value);
-        this.headers = headers.toArray();
+        this.key = key;
+        this.value = value;
+        this.headers = headers;
     }
 
-    public long timestamp() {
-        return timestamp;
-    }
-
-    /** A copy, as a deserializer may change what it is given. */
-    public byte @Nullable [] key() {
-        return copy(key);
-    }
-
-    /** A copy too. */
-    public byte @Nullable [] value() {
-        return copy(value);
-    }
-
-    /** A copy too. */
+    /** A copy. */
     public Headers headers() {
         return headers.length == 0 ? new RecordHeaders() : new RecordHeaders(headers);
     }
 
+    /** With copies of the bytes, since a deserializer may change what it is given. */
     ConsumerRecord<byte[], byte[]> asRead(String topic) {
         return new ConsumerRecord<>(
-                topic,
-                partition,
-                offset,
-                timestamp,
-                TimestampType.CREATE_TIME,
-                key == null ? -1 : key.length,
-                value == null ? -1 : value.length,
-                key(),
-                value(),
-                headers(),
-                Optional.empty());
+                topic, partition, offset, timestamp, TimestampType.CREATE_TIME,
+                key == null ? -1 : key.length, value == null ? -1 : value.length, copy(key), copy(value), headers(), Optional.empty());
     }
 
-    private static byte @Nullable [] copy(byte @Nullable [] bytes) {
-        if (bytes == null) {
-            return null;
-        }
-        // Until the JIT's last tier has compiled it, clone() is a call into the JVM.
-        byte[] copy = new byte[bytes.length];
-        System.arraycopy(bytes, 0, copy, 0, bytes.length);
-        return copy;
+    static byte @Nullable [] copy(byte @Nullable [] bytes) {
+        return bytes == null ? null : Arrays.copyOf(bytes, bytes.length);
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.streams.internal.driver;
 
+import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.task.InputQueue;
@@ -34,7 +36,7 @@ final class Queues implements Output {
 
     /** The partitions that have unread records. As a heap, it breaks ties as Kafka Streams' driver does. */
     private final PriorityQueue<Lane> unread = new PriorityQueue<>(
-            Comparator.comparingLong(lane -> lane.waiting.element().timestamp()));
+            Comparator.comparingLong(lane -> lane.waiting.element().timestamp));
 
     private final boolean isTransactional;
     private final Queue<Sent> uncommitted = new ArrayDeque<>();
@@ -50,6 +52,10 @@ final class Queues implements Output {
         boolean isAtOrAfter(Map<TopicPartition, Start> starts) {
             Start start = starts.get(lane.partition);
             return start == null || message.offset >= start.offset().offset();
+        }
+
+        boolean isTaken() {
+            return lane.inputOf(task()).isEmpty();
         }
 
         /** Hands the record to the task that reads it now. */
@@ -137,13 +143,8 @@ final class Queues implements Output {
             this.reader = reader;
         }
 
-        private InputQueue inputOf(Task task) {
-            List<InputQueue> inputs = task.inputs();
-            for (int i = 0; i < inputs.size(); i++) {
-                if (inputs.get(i).partition().equals(partition)) {
-                    return inputs.get(i);
-                }
-            }
+        @SuppressWarnings("ReferenceEquality") // The task was given this very object.
+        private InputQueue inputOf(Task task) { List<InputQueue> inputs = task.inputs(); for (int i = 0; i < inputs.size(); i++) { if (inputs.get(i).partition() == partition) { return inputs.get(i); } }
             InputQueue input = task.addInput(partition, new Start(new OffsetAndMetadata(0), false));
             input.brokerLag(0);
             return input;
@@ -152,24 +153,31 @@ final class Queues implements Output {
 
     final class Topic implements Output.Destination {
         /** What the topology has written, and the test has not read. */
-        final Queue<Message> written = new ArrayDeque<>();
+        final Log.Reader written;
+
+ private final Log output = new Log();
 
         private final String name;
         private final List<Lane> lanes;
-        private final List<Message> history = new ArrayList<>();
+        /** Holds the test's records too. Null unless a store is restored from this topic. */
+        private final @Nullable Log history;
+
+        private final Log.@Nullable Reader beginning;
         private final long[] ends = new long[partitions];
-        private final boolean keepsHistory;
+        
         private boolean isWritten;
 
         private Topic(String name) {
             this.name = name;
-            this.keepsHistory = restoredFrom.contains(name);
+            this.written = output.reader();
             IntFunction<Task> reader = readers.apply(name);
             this.lanes = reader == null
                     ? List.of()
                     : IntStream.range(0, partitions)
                             .mapToObj(partition -> new Lane(new TopicPartition(name, partition), reader))
                             .toList();
+            this.history = !restoredFrom.contains(name) ? null : isRead() ? new Log() : output;
+            this.beginning = history == null ? null : history.reader();
         }
 
         @Override
@@ -190,8 +198,8 @@ final class Queues implements Output {
                         .formatted(name, partitions, partition));
             }
             Message message =
-                    new Message(partition != null ? partition : partitionOf(key), key, value, timestamp, headers);
-            if (isTransactional) {
+                    new Message(partition != null ? partition : partitionOf(key), Message.copy(key), Message.copy(value), timestamp, headers.toArray());
+ if (isTransactional) {
                 uncommitted.add(new Sent(this, message));
             } else {
                 write(message);
@@ -204,15 +212,13 @@ final class Queues implements Output {
 
         /** Adds a record of the test's. */
         void pipe(byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-            append(new Message(partitionOf(key), key, value, timestamp, headers));
+            append(new Message(partitionOf(key), Message.copy(key), Message.copy(value), timestamp, headers.toArray()));
         }
 
         /** A partition's records between two offsets, if a store is restored from this topic. */
         List<ConsumerRecord<byte[], byte[]>> history(int partition, long from, long to) {
-            return history.stream()
-                    .filter(message -> message.partition == partition && message.offset >= from && message.offset < to)
-                    .map(message -> message.asRead(name))
-                    .toList();
+            Log.Reader reader = requireNonNull(beginning).copy();
+            return Stream.generate(reader::next).limit(reader.left()).filter(message -> message.partition == partition && message.offset >= from && message.offset < to) .map(message -> message.asRead(name)) .toList();
         }
 
         long end(int partition) {
@@ -225,16 +231,14 @@ final class Queues implements Output {
 
         private void write(Message message) {
             isWritten = true;
-            written.add(message);
             append(message);
+ output.add(message);
         }
 
         private void append(Message message) {
             message.offset = ends[message.partition]++;
-            if (keepsHistory) {
-                history.add(message);
-            }
             if (isRead()) {
+ if (history != null) { history.add(message); }
                 Lane lane = lanes.get(message.partition);
                 lane.waiting.add(message);
                 if (lane.waiting.size() == 1) {
