@@ -12,6 +12,7 @@ record Measurement(String name, Function<Bench, String> section) {
     static final List<Measurement> ALL = List.of(
             StarterCall.TEST_DRIVER.measurement(),
             StarterCall.ENDPOINT.measurement(),
+            StarterCall.ROUTED_READ.measurement(),
             new Measurement("assignment", Assignments::measure),
             new Measurement("footprint", Footprint::measure),
             new Measurement("crash", Handovers::crash),

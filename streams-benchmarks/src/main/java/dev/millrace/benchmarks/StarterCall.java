@@ -87,7 +87,8 @@ enum StarterCall {
                 "--spring.kafka.bootstrap-servers=" + bench.cluster().address(),
                 "--streams.state.dir=" + bench.scratch().path(id + name),
                 
-                "--management.endpoints.web.exposure.include=health,streams");
+                "--streams.queries.secret=" + id,
+"--management.endpoints.web.exposure.include=health,streams");
         return start(
                 bench,
                 name,

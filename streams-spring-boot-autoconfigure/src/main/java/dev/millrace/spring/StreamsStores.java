@@ -1,5 +1,6 @@
 package dev.millrace.spring;
 
+import java.util.stream.Stream;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.kstream.Windowed;
 import java.time.Instant;
@@ -8,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the state stores of this instance, from any thread.
+ * Reads state stores, from any thread. With {@code streams.queries.secret} set, it asks the instance that has the key.
  *
  * <pre>{@code
  * Optional<Long> total = stores.<String, Long>keyValue("totals").get("anvil");
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A reader may be kept: it follows its store through rebalances and restarts. A read waits through a rebalance for
  * {@code streams.queries.wait}, and then throws {@link StoreUnavailableException}. So does a read whose answer may lie
- * on another instance; it is never answered with an empty or a partial result.
+ * on an instance that cannot be asked; it is never answered with an empty or a partial result.
  */
 public interface StreamsStores {
     /**
@@ -61,6 +62,12 @@ public interface StreamsStores {
 
         /** The first entries from one key to the other, both included, in the order of their bytes. Null leaves an end open. */
         List<KeyValue<K, V>> range(@Nullable K from, @Nullable K to, int limit);
+
+        /**
+         * All entries between the keys, in the same order. They are read page by page as the stream is consumed, so they
+         * are no snapshot, and any page may throw {@link StoreUnavailableException}. The stream need not be closed.
+         */
+        Stream<KeyValue<K, V>> scan(@Nullable K from, @Nullable K to);
     }
 
     /** Reads a session store. */

@@ -1,5 +1,6 @@
 package dev.millrace.spring;
 
+import dev.millrace.spring.autoconfigure.StreamsQueryAutoConfiguration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,7 +39,7 @@ final class Contexts {
                         KafkaAutoConfiguration.class,
                         DevBrokerAutoConfiguration.class,
                         StreamsTopologyAutoConfiguration.class,
-                        StreamsAutoConfiguration.class))
+                        StreamsAutoConfiguration.class, StreamsQueryAutoConfiguration.class))
                 .withPropertyValues(
                         "spring.application.name=shop",
                         "spring.kafka.streams.auto-startup=false",

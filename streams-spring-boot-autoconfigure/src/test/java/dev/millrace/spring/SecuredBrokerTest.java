@@ -43,23 +43,7 @@ class SecuredBrokerTest {
 
     @BeforeAll
     static void startBroker() throws Exception {
-        keyStore = keys.resolve("broker.p12");
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=broker",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        keyStore.toString(),
-                        "-storepass",
-                        SECRET + "-store")
-                .start();
-        assertThat(keytool.waitFor()).isZero();
+        keyStore = Keys.make(keys.resolve("broker.p12"), "ip:127.0.0.1", SECRET + "-store");
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }

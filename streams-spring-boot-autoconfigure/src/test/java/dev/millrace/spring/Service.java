@@ -1,5 +1,8 @@
 package dev.millrace.spring;
 
+import java.util.List;
+import java.util.concurrent.Future;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -211,11 +214,17 @@ final class Service implements AutoCloseable {
     }
 
     void send(int partition, String key, byte[] value) {
+        send(List.of(new ProducerRecord<>(input, partition, key, value)));
+    }
+
+    void send(List<ProducerRecord<String, byte[]>> records) {
         try (KafkaProducer<String, byte[]> producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", broker.bootstrapServers()),
                 new StringSerializer(),
                 new ByteArraySerializer())) {
-            producer.send(new ProducerRecord<>(input, partition, key, value)).get();
+            for (Future<?> sent : records.stream().map(producer::send).toList()) {
+                sent.get();
+            }
         } catch (InterruptedException | ExecutionException e) {
             throw new AssertionError(e);
         }

@@ -148,7 +148,8 @@ class SettingsTest {
             streams.colour=blue                                | Remove it.
             streams.errors.policy=skip                         | retry, dead-letter or stop
             streams.standby-replicas=1                         | does not honour num.standby.replicas
-            streams.queries.secret=x                           | is not a setting
+            streams.queries.host=shop:8080                     | with no scheme and no port
+            streams.queries.host=http://shop                   | with no scheme and no port
             streams.threads=0                                  | a whole number from 1 up
             streams.guarantee=twice                            | exactly-once or at-least-once
             streams.state.heap=lots                            | a size such as 512MB

@@ -91,6 +91,7 @@ class StoresTest {
             HttpResponse<String> early = service.get("/totals/anvil");
             assertThat(early.statusCode()).isEqualTo(503);
             assertThat(early.headers().firstValue("Retry-After")).contains("1");
+            assertThat(service.post("/_streams/query", "{}").statusCode()).as("with no secret set").isEqualTo(403);
         }
     }
 

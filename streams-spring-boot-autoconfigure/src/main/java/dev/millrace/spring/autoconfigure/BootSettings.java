@@ -30,22 +30,6 @@ record BootSettings(KafkaProperties kafka, @Nullable KafkaConnectionDetails deta
         return settings;
     }
 
-    /** Where other instances reach this one's web server, once it has its port. */
-    Optional<String> webAddress() {
-        String port = environment.getProperty("local.server.port");
-        if (port == null) {
-            return Optional.empty();
-        }
-        try {
-            InetAddress bound = InetAddress.getByName(environment.getProperty("server.address", "0.0.0.0"));
-            InetAddress host = bound.isAnyLocalAddress() ? InetAddress.getLocalHost() : bound;
-            return Optional.of(
-                    (host instanceof Inet6Address ? "[%s]:%s" : "%s:%s").formatted(host.getHostAddress(), port));
-        } catch (UnknownHostException e) {
-            return Optional.empty();
-        }
-    }
-
     /** Only the connection details apply a bundle, and connecting without it would trust other certificates. */
     void requireSslBundleIsApplied() {
         if (details == null

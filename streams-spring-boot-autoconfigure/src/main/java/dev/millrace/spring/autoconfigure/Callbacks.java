@@ -21,14 +21,14 @@ final class Callbacks {
         this.context = context;
     }
 
-    KafkaStreams newEngine(ConfiguredTopology configured, Optional<String> webAddress) {
+    KafkaStreams newEngine(ConfiguredTopology configured) {
         KafkaClientSupplier clients =
                 context.getBeanProvider(KafkaClientSupplier.class).getIfAvailable();
         StreamsUncaughtExceptionHandler handler =
                 context.getBeanProvider(StreamsUncaughtExceptionHandler.class).getIfAvailable();
         Restores restores = new Restores(all(StateRestoreListener.class));
         KafkaStreams streams = configured.open((topology, settings) -> {
-            webAddress.ifPresent(address -> settings.putIfAbsent(StreamsConfig.APPLICATION_SERVER_CONFIG, address));
+            WebAddress.of(context.getEnvironment(), configured.options().queries().host()).ifPresent(address -> settings.putIfAbsent(StreamsConfig.APPLICATION_SERVER_CONFIG, address));
             return clients == null
                     ? new KafkaStreams(topology, settings)
                     : new KafkaStreams(topology, settings, clients);

@@ -3,9 +3,6 @@ package dev.millrace.spring.autoconfigure;
 import dev.millrace.spring.StreamsStores;
 import dev.millrace.spring.config.Key;
 import dev.millrace.spring.config.StreamsSettings;
-import dev.millrace.spring.query.LocalQueries;
-import dev.millrace.spring.query.RunningStores;
-import dev.millrace.spring.query.UnavailableStoreAdvice;
 import dev.millrace.spring.watch.LastRites;
 import dev.millrace.spring.watch.Probes;
 import dev.millrace.spring.watch.Watcher;
@@ -34,21 +31,6 @@ public final class StreamsAutoConfiguration {
         Duration timeout =
                 Duration.ofMillis(settings.get(Key.SHUTDOWN_TIMEOUT, Long.class).orElse(4_000L));
         return new StreamsLifecycle(topologies, boot, timeout, context);
-    }
-
-    @Bean
-    @ConditionalOnMissingBean
-    StreamsStores streamsStores(Topologies topologies, StreamsLifecycle instances) {
-        return new LocalQueries(topologies::all, new RunningStores(instances));
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication
-    static class Web {
-        @Bean
-        UnavailableStoreAdvice streamsUnavailableStoreAdvice() {
-            return new UnavailableStoreAdvice();
-        }
     }
 
     @Bean

@@ -155,7 +155,7 @@ final class StreamsLifecycle
         Map<String, KafkaStreams> created = new LinkedHashMap<>();
         try {
             for (ConfiguredTopology topology : topologies.all()) {
-                created.put(topology.name(), callbacks.newEngine(topology, boot.webAddress()));
+                created.put(topology.name(), callbacks.newEngine(topology));
             }
         } catch (RuntimeException e) {
             close(created);

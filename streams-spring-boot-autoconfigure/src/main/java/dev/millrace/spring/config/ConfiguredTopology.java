@@ -1,5 +1,6 @@
 package dev.millrace.spring.config;
 
+import org.jspecify.annotations.Nullable;
 import dev.millrace.spring.StreamsSetupException;
 import dev.millrace.spring.StreamsSetupException.Problem;
 import dev.millrace.streams.Topology;
@@ -33,7 +34,16 @@ public record ConfiguredTopology(
     public record Shown(String value, String origin) {}
 
     /** The settings that the starter acts on itself. */
-    public record Options(Duration stalledAfter, boolean gatesReadiness, Duration queriesWait) {}
+    public record Options(Duration stalledAfter, boolean gatesReadiness, Queries queries) {}
+
+    /** The settings under {@code queries}. */
+    public record Queries(Duration patience, @Nullable String secret, @Nullable String host, boolean readsStandbys) {
+        /** Leaves out the secret. */
+        @Override
+        public String toString() {
+            return "Queries[patience=" + patience + "]";
+        }
+    }
 
     /**
      * The topology with this bean name.

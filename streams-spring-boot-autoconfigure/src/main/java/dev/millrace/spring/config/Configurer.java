@@ -107,7 +107,7 @@ public final class Configurer {
         ConfiguredTopology.Options options = new ConfiguredTopology.Options(
                 Duration.ofMillis((Long) valueOf(Key.STALLED_AFTER, strongest, 30_000L)),
                 (Boolean) valueOf(Key.GATE_READINESS, strongest, true),
-                Duration.ofMillis((Long) valueOf(Key.QUERIES_WAIT, strongest, 2_000L)));
+                new ConfiguredTopology.Queries(Duration.ofMillis((Long) valueOf(Key.QUERIES_WAIT, strongest, 2_000L)), textOf(Key.QUERIES_SECRET, strongest), textOf(Key.QUERIES_HOST, strongest), (Boolean) valueOf(Key.QUERIES_STANDBY_READS, strongest, false)));
         return new ConfiguredTopology(
                 name,
                 topology,
@@ -188,6 +188,11 @@ public final class Configurer {
     private static Object valueOf(Key key, Map<Target, Setting> strongest, Object otherwise) {
         Setting setting = strongest.get(new Target.Single(key));
         return setting == null ? otherwise : setting.value();
+    }
+
+    private static @Nullable String textOf(Key key, Map<Target, Setting> strongest) {
+        Setting setting = strongest.get(new Target.Single(key));
+        return setting == null ? null : (String) setting.value();
     }
 
     private static void putByExactName(Setting setting, Places places, Map<Target, Setting> strongest) {

@@ -1,5 +1,6 @@
 package dev.millrace.spring.config;
 
+import java.net.URI;
 import dev.millrace.streams.StreamsConfig;
 import java.util.Locale;
 import java.util.Objects;
@@ -18,6 +19,7 @@ enum Format {
     THREADS("a whole number from 1 up, or auto for one thread a core"),
     COUNT("a whole number from 0 up"),
     PORT("a port from 1 to 65535, or 0 for a free one"),
+    HOST("a host name or an IP address, with no scheme and no port"),
     GUARANTEE("exactly-once or at-least-once"),
     POLICY("retry, dead-letter or stop"),
     MILLIS("a duration such as 500ms or 30s"),
@@ -45,6 +47,7 @@ enum Format {
                             : (int) within(Long.parseLong(text), 1, Integer.MAX_VALUE);
                 case COUNT -> (int) within(Long.parseLong(text), 0, Integer.MAX_VALUE);
                 case PORT -> (int) within(Long.parseLong(text), 0, 65_535);
+                case HOST -> URI.create("//" + (text.contains(":") && !text.startsWith("[") ? "[" + text + "]" : text) + ":1").getPort() == 1 ? text : null;
                 case GUARANTEE -> guarantee(text);
                 case POLICY ->
                     Stream.of(StreamsConfig.ERRORS_RETRY, StreamsConfig.ERRORS_DEAD_LETTER, StreamsConfig.ERRORS_STOP)

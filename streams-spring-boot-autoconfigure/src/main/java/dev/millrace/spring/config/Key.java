@@ -35,6 +35,9 @@ public enum Key {
     STALLED_AFTER("health.stalled-after", Scope.TOPOLOGY, Format.MILLIS, null),
     GATE_READINESS("health.gate-readiness", Scope.TOPOLOGY, Format.BOOLEAN, null),
     QUERIES_WAIT("queries.wait", Scope.TOPOLOGY, Format.MILLIS, null),
+    QUERIES_SECRET("queries.secret", Scope.TOPOLOGY, Format.TEXT, null),
+    QUERIES_HOST("queries.host", Scope.TOPOLOGY, Format.HOST, null),
+    QUERIES_STANDBY_READS("queries.standby-reads", Scope.TOPOLOGY, Format.BOOLEAN, null),
     DEV_BROKER_ENABLED("dev-broker.enabled", Scope.PROCESS, Format.BOOLEAN, null),
     DEV_BROKER_PORT("dev-broker.port", Scope.PROCESS, Format.PORT, null),
     DEV_BROKER_DATA_DIR("dev-broker.data-dir", Scope.PROCESS, Format.TEXT, null);

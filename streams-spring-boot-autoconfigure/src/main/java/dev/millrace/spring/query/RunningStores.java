@@ -1,15 +1,18 @@
 package dev.millrace.spring.query;
 
 import dev.millrace.spring.StreamsInstances;
-import dev.millrace.spring.config.ConfiguredTopology;
-import dev.millrace.spring.config.Places;
 import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.KeyQueryMetadata;
 import dev.millrace.streams.StoreQueryParameters;
 import dev.millrace.streams.errors.InvalidStateStoreException;
+import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.state.QueryableStoreType;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 
 /** The stores of the running engines. */
 public final class RunningStores implements StoreSource {
@@ -21,38 +24,50 @@ public final class RunningStores implements StoreSource {
     }
 
     @Override
-    public <T> List<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type) {
-        KafkaStreams streams = instances.get(topology.name());
-        KafkaStreams.State state = streams.state();
-        if (!state.isRunningOrRebalancing()) {
-            throw new InvalidStateStoreException(
-                    "The store \"%s\" cannot be read while its topology is %s.".formatted(store, state));
-        }
-        StoreQueryParameters<T> whole = StoreQueryParameters.fromNameAndType(store, type);
-        if (Objects.equals(topology.places().stores().get(store), Places.GLOBAL)) {
-            return List.of(streams.store(whole));
-        }
-        int partitions = streams.storePartitions(store);
-        if (partitions == 0) {
-            throw new InvalidStateStoreException(
-                    "The store \"%s\" cannot be read before its topics are found.".formatted(store));
-        }
-        return IntStream.range(0, partitions)
-                .mapToObj(partition -> streams.store(whole.withPartition(partition)))
+    public int partitions(String topology, String store) {
+        return atWork(topology, store, streams -> {
+            int partitions = streams.storePartitions(store);
+            if (partitions == 0) {
+                throw new InvalidStateStoreException("The store \"%s\" cannot be read before its topics are found.".formatted(store));
+            }
+            return partitions;
+        });
+    }
+
+    @Override
+    public <T> T open(String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
+        StoreQueryParameters<T> one = StoreQueryParameters.fromNameAndType(store, type).withPartition(partition);
+        return atWork(topology, store, streams -> streams.store(standby ? one.enableStaleStores() : one));
+    }
+
+    @Override
+    public List<String> hosts(String topology, String store, int partition, boolean standby) {
+        StreamPartitioner<String, Object> chosen = (topic, key, value, count) -> Optional.of(Set.of(partition));
+        KeyQueryMetadata place = atWork(topology, store, streams -> requireNonNull(streams.queryMetadataForKey(store, "", chosen)));
+        return (standby ? place.standbyHosts().stream() : Stream.of(place.activeHost()))
+                .filter(host -> host.port() > 0)
+                .map(host -> (host.host().contains(":") ? "[%s]:%s" : "%s:%s").formatted(host.host(), host.port()))
                 .toList();
     }
 
     @Override
-    public String whereabouts(ConfiguredTopology topology, String store) {
-        KafkaStreams streams = instances.get(topology.name());
-        if (streams.state() != KafkaStreams.State.RUNNING) {
-            throw new InvalidStateStoreException(
-                    "The partitions of the store \"%s\" are being assigned.".formatted(store));
+    public boolean isSettled(String topology) {
+        return instances.get(topology).state() == KafkaStreams.State.RUNNING;
+    }
+
+    /** The engine may stop at any moment, and then refuses the call in a way of its own. */
+    private <T> T atWork(String topology, String store, Function<KafkaStreams, T> call) {
+        KafkaStreams streams = instances.all().get(topology);
+        try {
+            if (streams != null && streams.state().isRunningOrRebalancing()) {
+                return call.apply(streams);
+            }
+        } catch (IllegalStateException e) {
+            if (requireNonNull(streams).state().isRunningOrRebalancing()) {
+                throw e;
+            }
         }
-        List<String> hosts = streams.streamsMetadataForStore(store).stream()
-                .map(owner -> owner.host() + ":" + owner.port())
-                .sorted()
-                .toList();
-        return hosts.isEmpty() ? StoreSource.super.whereabouts(topology, store) : "Its owners are " + hosts + ".";
+        throw new InvalidStateStoreException(
+                "The store \"%s\" cannot be read while its topology is %s.".formatted(store, streams == null ? KafkaStreams.State.CREATED : streams.state()));
     }
 }

@@ -1,25 +1,34 @@
 package dev.millrace.spring.query;
 
-import dev.millrace.spring.config.ConfiguredTopology;
+import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.state.QueryableStoreType;
 import java.util.List;
 
 /** Where stores are found: in the running engines, or in a test's drivers. */
 public interface StoreSource {
     /**
-     * A view of each of the store's partitions. One that is on another instance throws {@link
-     * InvalidStateStorePartitionException} when it is read.
+     * How many partitions a store that is not global has, over all instances.
      *
      * @throws InvalidStateStoreException if it is worth trying again shortly
      */
-    <T> List<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type);
+    int partitions(String topology, String store);
 
     /**
-     * A sentence that says where the store's other partitions are.
+     * A view of one partition. If that is on another instance, it or its reads throw {@link
+     * InvalidStateStorePartitionException}.
      *
-     * @throws InvalidStateStoreException if they may be about to come here
+     * @param standby whether a standby's copy will do
+     * @throws InvalidStateStoreException if it is worth trying again shortly
      */
-    default String whereabouts(ConfiguredTopology topology, String store) {
-        return "Ask the other instances.";
+    <T> T open(String topology, String store, QueryableStoreType<T> type, int partition, boolean standby);
+
+    /** The {@code host:port} of the partition's owner, or of its standbys, as far as they are known. */
+    default List<String> hosts(String topology, String store, int partition, boolean standby) {
+        return List.of();
+    }
+
+    /** Whether a partition that is elsewhere is going to stay there. */
+    default boolean isSettled(String topology) {
+        return true;
     }
 }

@@ -1,4 +1,4 @@
-/** Reads local stores for {@code StreamsStores}. No message holds a key or a value. */
+/** Reads stores for {@code StreamsStores}, here and on other instances. No message holds a key or a value. */
 @NullMarked
 package dev.millrace.spring.query;
 

@@ -138,6 +138,14 @@ function showThreads({ threads, tasks }) {
     threads.map(thread => rowsOf(thread, tasks.filter(task => task.thread === thread.name)))));
 }
 
+function showInstances({ instances }) {
+  byId("group").hidden = instances === null;
+  const tasks = ids => html("td", {}, html("b", {}, count(ids.length)), " ", html("small", {}, few(ids)));
+  fill("instances", html("table", {},
+    html("tr", {}, ["Host", "Active tasks", "Standby tasks"].map(text => html("th", {}, text))),
+    (instances ?? []).map(({ host, active, standby }) => html("tr", {}, html("td", {}, host), tasks(active), tasks(standby)))));
+}
+
 function showRebalances({ rebalances }) {
   fill("rebalances", [...rebalances].reverse().map(round => html("li", {},
     html("b", {}, clock(round.at)), ` ${round.cause}`,
@@ -164,6 +172,7 @@ function show() {
   heat(byId("graph"), new Map(Object.entries(panel.steps)), slowestOf(panel.steps)[0]);
   showThreads(panel.report);
   showRebalances(panel.report);
+  showInstances(panel.report);
 }
 
 async function read(part) {

@@ -3,7 +3,7 @@ package dev.millrace.spring.test;
 import dev.millrace.spring.StreamsStores;
 import dev.millrace.spring.autoconfigure.StreamsTopologyAutoConfiguration;
 import dev.millrace.spring.autoconfigure.Topologies;
-import dev.millrace.spring.query.LocalQueries;
+import dev.millrace.spring.query.RoutedStores;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,7 +20,7 @@ public final class StreamsTestAutoConfiguration {
 
     @Bean
     StreamsStores streamsStores(Topologies topologies, StreamsTestDriver driver) {
-        return new LocalQueries(topologies::all, driver::open);
+        return new RoutedStores(topologies::all, driver.stores(), null);
     }
 
     /** What would fail the service's start fails the test's. */

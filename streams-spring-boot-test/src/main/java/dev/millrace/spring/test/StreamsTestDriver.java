@@ -1,5 +1,6 @@
 package dev.millrace.spring.test;
 
+import dev.millrace.spring.query.StoreSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.autoconfigure.Topologies;
@@ -133,15 +134,20 @@ public final class StreamsTestDriver implements AutoCloseable {
         }
     }
 
-    <T> List<T> open(ConfiguredTopology topology, String store, QueryableStoreType<T> type) {
-        boolean isGlobal = Objects.equals(topology.places().stores().get(store), Places.GLOBAL);
-        return IntStream.range(0, isGlobal ? 1 : partitions)
-                .mapToObj(partition -> {
-                    StateStore found = requireNonNull(topology(topology.name()).getStateStore(store, partition), store);
-                    Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
-                    return type.create(new OnePartition(found), store);
-                })
-                .toList();
+    StoreSource stores() {
+        return new StoreSource() {
+            @Override
+            public int partitions(String topology, String store) {
+                return partitions;
+            }
+
+            @Override
+            public <T> T open(String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
+                StateStore found = requireNonNull(topology(topology).getStateStore(store, partition), store);
+                Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
+                return type.create(new OnePartition(found), store);
+            }
+        };
     }
 
     private record OnePartition(StateStore store) implements StateStoreProvider {

@@ -1,5 +1,6 @@
 package dev.millrace.spring.test;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.spring.StreamsStores;
@@ -75,5 +76,16 @@ class PartitionsTest {
         assertThat(stores.keyValue("totals").range("b", null, 5))
                 .extracting(entry -> entry.key)
                 .containsExactly("b", "c", "d", "e", "f");
+    }
+
+    @Test
+    void aScanLosesNothingBetweenPagesEvenOfAKeyThatSeveralPartitionsHave() {
+        List<String> products = IntStream.range(0, 1_500).mapToObj("product-%04d"::formatted).toList();
+        products.forEach(product -> IntStream.range(0, 6).forEach(id -> driver.input("orders").pipeInput(product + id, product)));
+
+        assertThat(stores.keyValue("totals").scan(null, null).map(entry -> entry.key).toList()).isEqualTo(products);
+        assertThat(stores.keyValue("seen").scan(null, null).map(entry -> entry.key).toList())
+                .hasSizeGreaterThan(2 * products.size())
+                .isEqualTo(driver.output("without-repartition").readValuesToList().stream().sorted().toList());
     }
 }
