@@ -86,9 +86,8 @@ enum StarterCall {
                 "--spring.application.name=" + id,
                 "--spring.kafka.bootstrap-servers=" + bench.cluster().address(),
                 "--streams.state.dir=" + bench.scratch().path(id + name),
-                
                 "--streams.queries.secret=" + id,
-"--management.endpoints.web.exposure.include=health,streams");
+                "--management.endpoints.web.exposure.include=health,streams");
         return start(
                 bench,
                 name,

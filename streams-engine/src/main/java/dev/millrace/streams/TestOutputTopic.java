@@ -1,9 +1,9 @@
 package dev.millrace.streams;
 
-import dev.millrace.streams.internal.driver.Log;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.driver.Driver;
+import dev.millrace.streams.internal.driver.Log;
 import dev.millrace.streams.internal.driver.Message;
 import dev.millrace.streams.test.TestRecord;
 import java.util.ArrayList;
@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Queue;
 import java.util.function.Supplier;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -40,8 +39,7 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
     public KeyValue<K, V> readKeyValue() {
         Message raw = next();
         Headers headers = raw.headers();
-        return new KeyValue<>(
-                keys.deserialize(topic, headers, raw.key), values.deserialize(topic, headers, raw.value));
+        return new KeyValue<>(keys.deserialize(topic, headers, raw.key), values.deserialize(topic, headers, raw.value));
     }
 
     /**
@@ -68,7 +66,7 @@ public class TestOutputTopic<K extends @Nullable Object, V extends @Nullable Obj
     public Map<K, V> readKeyValuesToMap() {
         Map<K, V> last = new HashMap<>();
         while (!isEmpty()) {
- KeyValue<K, V> pair = readKeyValue();
+            KeyValue<K, V> pair = readKeyValue();
             if (pair.key == null) {
                 throw new IllegalStateException(
                         "The topic \"" + topic + "\" has a record with a null key. Read it as a list.");

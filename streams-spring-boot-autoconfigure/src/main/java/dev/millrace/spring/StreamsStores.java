@@ -1,11 +1,11 @@
 package dev.millrace.spring;
 
-import java.util.stream.Stream;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.kstream.Windowed;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.millrace.spring;
 
-import dev.millrace.spring.autoconfigure.StreamsQueryAutoConfiguration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.spring.autoconfigure.DevBrokerAutoConfiguration;
 import dev.millrace.spring.autoconfigure.StreamsAutoConfiguration;
+import dev.millrace.spring.autoconfigure.StreamsQueryAutoConfiguration;
 import dev.millrace.spring.autoconfigure.StreamsTopologyAutoConfiguration;
 import dev.millrace.spring.autoconfigure.Topologies;
 import dev.millrace.spring.config.ConfiguredTopology;
@@ -39,7 +39,8 @@ final class Contexts {
                         KafkaAutoConfiguration.class,
                         DevBrokerAutoConfiguration.class,
                         StreamsTopologyAutoConfiguration.class,
-                        StreamsAutoConfiguration.class, StreamsQueryAutoConfiguration.class))
+                        StreamsAutoConfiguration.class,
+                        StreamsQueryAutoConfiguration.class))
                 .withPropertyValues(
                         "spring.application.name=shop",
                         "spring.kafka.streams.auto-startup=false",

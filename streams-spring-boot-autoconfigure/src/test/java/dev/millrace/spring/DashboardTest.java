@@ -75,7 +75,8 @@ class DashboardTest {
                             "<title>UP · hostile · Millrace</title>",
                             "2 of 2",
                             service.input + "-1",
-                            "gained 0_0 0_1", "<td>" + service.url("").replace("http://", "") + "</td>",
+                            "gained 0_0 0_1",
+                            "<td>" + service.url("").replace("http://", "") + "</td>",
                             "&lt;img src=x onerror=alert(1)&gt;</b><small>",
                             "% of a thread");
             assertThat(page.replaceAll("=\"[^\"]*\"", ""))

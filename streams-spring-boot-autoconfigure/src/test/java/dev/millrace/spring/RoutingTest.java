@@ -1,5 +1,8 @@
 package dev.millrace.spring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.StreamsBuilder;
@@ -9,6 +12,8 @@ import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.SessionWindows;
 import dev.millrace.streams.kstream.TimeWindows;
+import dev.millrace.streams.processor.StandbyUpdateListener;
+import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -16,11 +21,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.Serdes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -40,14 +48,13 @@ import org.springframework.security.config.annotation.web.reactive.EnableWebFlux
 import org.springframework.security.config.web.server.ServerHttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.server.SecurityWebFilterChain;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import tools.jackson.databind.JsonNode;
 
 /** Two instances of one service, each with one of the two partitions. */
 @ExtendWith(OutputCaptureExtension.class)
 class RoutingTest {
     private static final String SECRET = "hunter2-hunter2";
-    private static final Instant TIME = Instant.now().truncatedTo(ChronoUnit.MINUTES);
+    private final Instant minute = Instant.now().truncatedTo(ChronoUnit.MINUTES);
 
     @TempDir
     Path state;
@@ -56,10 +63,14 @@ class RoutingTest {
     static class Visits {
         @Bean
         Topology visits(StreamsBuilder builder, @Value("${spring.application.name}") String id) {
-            KGroupedStream<String, Long> visits = builder.stream(id + "-in", Consumed.with(Serdes.String(), Serdes.Long())).groupByKey();
+            KGroupedStream<String, Long> visits = builder.stream(
+                            id + "-in", Consumed.with(Serdes.String(), Serdes.Long()))
+                    .groupByKey();
             visits.count(Materialized.as("totals")).toStream().to(id + "-out");
-            visits.windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMinutes(1))).count(Materialized.as("minutes"));
-            visits.windowedBy(SessionWindows.ofInactivityGapWithNoGrace(Duration.ofMinutes(1))).count(Materialized.as("sessions"));
+            visits.windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMinutes(1)))
+                    .count(Materialized.as("minutes"));
+            visits.windowedBy(SessionWindows.ofInactivityGapWithNoGrace(Duration.ofMinutes(1)))
+                    .count(Materialized.as("sessions"));
             return builder.build();
         }
     }
@@ -69,7 +80,9 @@ class RoutingTest {
     static class LockedServlet {
         @Bean
         SecurityFilterChain nobody(HttpSecurity http) {
-            return http.authorizeHttpRequests(requests -> requests.anyRequest().denyAll()).httpBasic(Customizer.withDefaults()).build();
+            return http.authorizeHttpRequests(requests -> requests.anyRequest().denyAll())
+                    .httpBasic(Customizer.withDefaults())
+                    .build();
         }
     }
 
@@ -78,15 +91,36 @@ class RoutingTest {
     static class LockedReactive {
         @Bean
         SecurityWebFilterChain nobody(ServerHttpSecurity http) {
-            return http.authorizeExchange(exchanges -> exchanges.anyExchange().denyAll()).build();
+            return http.authorizeExchange(exchanges -> exchanges.anyExchange().denyAll())
+                    .build();
         }
+    }
+
+    static class Following implements StandbyUpdateListener {
+        final Set<String> stores = ConcurrentHashMap.newKeySet();
+
+        @Override
+        public void onUpdateStart(TopicPartition partition, String store, long from) {
+            stores.add(store);
+        }
+
+        @Override
+        public void onBatchLoaded(
+                TopicPartition partition, String store, TaskId task, long offset, long count, long end) {}
+
+        @Override
+        public void onUpdateSuspended(
+                TopicPartition partition, String store, long offset, long end, SuspendReason reason) {}
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"servlet", "reactive"})
     void eitherInstanceAnswersBehindSecurityAndAContextPath(String web, CapturedOutput log) {
         Class<?> beans = web.equals("servlet") ? LockedServlet.class : LockedReactive.class;
-        String[] settings = settings("spring.main.web-application-type=" + web, "server.servlet.context-path=/shop/", "spring.webflux.base-path=shop");
+        String[] settings = settings(
+                "spring.main.web-application-type=" + web,
+                "server.servlet.context-path=/shop/",
+                "spring.webflux.base-path=shop");
         try (Service first = new Service(state.resolve("first")).withTopics().start(beans, settings);
                 Service second = first.peer(state.resolve("second")).start(beans, settings)) {
             awaitSharing(first, second);
@@ -97,17 +131,29 @@ class RoutingTest {
                 StreamsStores.KeyValues<String, Long> totals = stores.keyValue("totals");
                 for (String key : keys.subList(0, 12)) {
                     assertThat(totals.get(key)).contains(1L);
-                    assertThat(stores.window("minutes").fetch(key, Instant.EPOCH, TIME)).containsExactly(KeyValue.pair(TIME, 1L));
-                    assertThat(stores.session("sessions").fetch(key)).singleElement().returns(TIME.plusSeconds(1), session -> session.key.window().endTime()).returns(1L, session -> session.value);
+                    assertThat(stores.window("minutes").fetch(key, Instant.EPOCH, minute))
+                            .containsExactly(KeyValue.pair(minute, 1L));
+                    assertThat(stores.session("sessions").fetch(key))
+                            .singleElement()
+                            .returns(
+                                    minute.plusSeconds(1),
+                                    session -> session.key.window().endTime())
+                            .returns(1L, session -> session.value);
                 }
                 assertThat(totals.get("nobody")).isEmpty();
-                assertThat(stores.window("minutes").get(keys.get(0), TIME.minusSeconds(60))).isEmpty();
-                assertThat(totals.range(keys.get(3), keys.get(20), 5)).extracting(total -> total.key).isEqualTo(keys.subList(3, 8));
-                assertThat(totals.scan(null, null).map(total -> total.key).toList()).isEqualTo(keys);
+                assertThat(stores.window("minutes").get(keys.get(0), minute.minusSeconds(60)))
+                        .isEmpty();
+                assertThat(totals.range(keys.get(3), keys.get(20), 5))
+                        .extracting(total -> total.key)
+                        .isEqualTo(keys.subList(3, 8));
+                assertThat(totals.scan(null, null).map(total -> total.key).toList())
+                        .isEqualTo(keys);
             }
 
             assertThat(first.get("/shop/anything").statusCode()).isIn(401, 403);
-            assertThat(first.post("/shop/_streams/query", "{}")).returns(403, HttpResponse::statusCode).returns("", HttpResponse::body);
+            assertThat(first.post("/shop/_streams/query", "{}"))
+                    .returns(403, HttpResponse::statusCode)
+                    .returns("", HttpResponse::body);
             assertThat(log).doesNotContain(SECRET);
         }
     }
@@ -129,14 +175,18 @@ class RoutingTest {
                 Service second = first.peer(state.resolve("second")).start(Visits.class, settings)) {
             awaitSharing(first, second);
             List<String> keys = visit(first, 12);
-            List<StreamsStores.KeyValues<String, Long>> readers = Stream.of(first, second).map(service -> service.bean(StreamsStores.class).<String, Long>keyValue("totals")).toList();
-            readers.forEach(totals -> Service.eventually(() -> assertThat(answered(totals, keys)).isEqualTo(keys.size())));
+            List<StreamsStores.KeyValues<String, Long>> readers = Stream.of(first, second)
+                    .map(service -> service.bean(StreamsStores.class).<String, Long>keyValue("totals"))
+                    .toList();
+            readers.forEach(totals ->
+                    Service.eventually(() -> assertThat(answered(totals, keys)).isEqualTo(keys.size())));
 
-            CompletableFuture<Void> stopped = CompletableFuture.runAsync(second::close, task -> new Thread(task).start());
+            CompletableFuture<Void> stopped =
+                    CompletableFuture.runAsync(second::close, task -> new Thread(task).start());
             Instant deadline = Instant.now().plusSeconds(45);
             for (boolean over = false; !over; ) {
- boolean hadStopped = stopped.isDone();
- over = answered(readers.get(0), keys) == keys.size() && hadStopped;
+                boolean hadStopped = stopped.isDone();
+                over = answered(readers.get(0), keys) == keys.size() && hadStopped;
                 answered(readers.get(1), keys);
                 assertThat(Instant.now()).isBefore(deadline);
             }
@@ -145,20 +195,52 @@ class RoutingTest {
     }
 
     @Test
-    void anInstanceWithAnotherSecretIsRefused() {
-        try (Service first = new Service(state.resolve("first")).withTopics().start(Visits.class, settings("streams.queries.wait=0"));
-                Service second = first.peer(state.resolve("second")).start(Visits.class, "streams.queries.secret=another", "streams.queries.wait=0", "streams.queries.host=localhost")) {
-            awaitSharing(first, second);
+    void anotherSecretIsRefusedAndAStandbyAnswersOnlyIfAskedTo() {
 
-            Service.eventually(() -> assertThatThrownBy(() -> first.bean(StreamsStores.class).keyValue("totals").get("anvil"))
+        Following listener = new Following();
+        try (Service first = new Service(state.resolve("first"))
+                        .withTopics()
+                        .start(
+                                Visits.class,
+                                context -> context.registerBean(StandbyUpdateListener.class, () -> listener),
+                                settings(
+                                        "streams.standby-replicas=1",
+                                        "streams.queries.wait=0",
+                                        "streams.queries.standby-reads=true"));
+                Service second = first.peer(state.resolve("second"))
+                        .start(
+                                Visits.class,
+                                "streams.standby-replicas=1",
+                                "streams.queries.wait=0",
+                                "streams.queries.secret=another",
+                                "streams.queries.host=localhost")) {
+            awaitSharing(first, second);
+            List<String> keys = visit(first, 12);
+            StreamsStores.KeyValues<String, Long> totals =
+                    first.bean(StreamsStores.class).keyValue("totals");
+
+            Service.eventually(() -> assertThat(answered(totals, keys)).isEqualTo(12));
+            assertThatThrownBy(() -> totals.get("nobody"))
                     .isInstanceOf(StoreUnavailableException.class)
-                    .hasMessageContainingAll("instance localhost:", "refused", "streams.queries.secret"));
-            assertThat(first.get("/actuator/streams/visits").body()).contains("streams.queries.secret").doesNotContain(SECRET);
+                    .hasMessageContainingAll("instance localhost:", "refused", "streams.queries.secret");
+            assertThat(first.get("/actuator/streams/visits").body())
+                    .contains("streams.queries.secret")
+                    .doesNotContain(SECRET);
+            Service.eventually(() -> {
+                JsonNode report = second.json("/actuator/streams").at("/topologies/visits");
+                assertThat(report.findValuesAsString("role")).containsExactly("ACTIVE", "STANDBY");
+                assertThat(report.at("/tasks/1/changelogLag").asLong(-1)).isZero();
+                assertThat(report.at("/instances/0/standby")).hasSize(1);
+            });
+            assertThat(answered(second.bean(StreamsStores.class).keyValue("totals"), keys))
+                    .isEqualTo(6);
+            assertThat(listener.stores).contains("totals");
         }
     }
 
     private static String[] settings(String... more) {
-        return Stream.concat(Stream.of("streams.queries.secret=" + SECRET), Stream.of(more)).toArray(String[]::new);
+        return Stream.concat(Stream.of("streams.queries.secret=" + SECRET), Stream.of(more))
+                .toArray(String[]::new);
     }
 
     private static void awaitSharing(Service... services) {
@@ -170,9 +252,13 @@ class RoutingTest {
     }
 
     /** Deals the keys out in turn, as no hash would, and waits until they are counted. */
-    private static List<String> visit(Service service, int count) {
-        List<String> keys = IntStream.range(0, count).mapToObj("user-%04d"::formatted).toList();
-        service.send(IntStream.range(0, count).mapToObj(i -> new ProducerRecord<>(service.input, i % 2, TIME.plusSeconds(1).toEpochMilli(), keys.get(i), new byte[Long.BYTES])).toList());
+    private List<String> visit(Service service, int count) {
+        List<String> keys =
+                IntStream.range(0, count).mapToObj("user-%04d"::formatted).toList();
+        service.send(IntStream.range(0, count)
+                .mapToObj(i -> new ProducerRecord<>(
+                        service.input, i % 2, minute.plusSeconds(1).toEpochMilli(), keys.get(i), new byte[Long.BYTES]))
+                .toList());
         service.awaitCounts(keys.stream().collect(Collectors.toMap(key -> key, key -> 1L)));
         return keys;
     }

@@ -147,7 +147,7 @@ class SettingsTest {
             streams.num.stream.threads=2                       | Did you mean streams.properties.num.stream.threads?
             streams.colour=blue                                | Remove it.
             streams.errors.policy=skip                         | retry, dead-letter or stop
-            streams.standby-replicas=1                         | does not honour num.standby.replicas
+            streams.standby-replicas=-1                        | a whole number from 0 up
             streams.queries.host=shop:8080                     | with no scheme and no port
             streams.queries.host=http://shop                   | with no scheme and no port
             streams.threads=0                                  | a whole number from 1 up

@@ -91,7 +91,9 @@ class StoresTest {
             HttpResponse<String> early = service.get("/totals/anvil");
             assertThat(early.statusCode()).isEqualTo(503);
             assertThat(early.headers().firstValue("Retry-After")).contains("1");
-            assertThat(service.post("/_streams/query", "{}").statusCode()).as("with no secret set").isEqualTo(403);
+            assertThat(service.post("/_streams/query", "{}").statusCode())
+                    .as("with no secret set")
+                    .isEqualTo(403);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.millrace.streams.StreamsMetadata;
 import dev.millrace.streams.errors.InvalidStateStoreException;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
+import dev.millrace.streams.status.StandbyStatus;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
 import dev.millrace.streams.status.ThreadStatus;
@@ -19,6 +20,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -59,7 +61,12 @@ public record TopologyReport(
         }
     }
 
-    /** A task. */
+    /**
+     * A task, or a copy of its stores.
+     *
+     * @param role {@code ACTIVE}, {@code STANDBY}, or {@code WARM_UP} for a copy whose task is to move here
+     * @param changelogLag how far a copy is behind
+     */
     @JsonInclude(ALWAYS)
     public record TaskReport(
             String id,
@@ -71,8 +78,25 @@ public record TopologyReport(
             @Nullable Long latencyMillis,
             Map<String, Long> dropped,
             TaskStatus.@Nullable Restore restore,
+            @Nullable Long changelogLag,
             @Nullable FailureReport failure,
             List<PartitionReport> partitions) {
+        static TaskReport of(StandbyStatus copy) {
+            return new TaskReport(
+                    copy.id().toString(),
+                    copy.warmUp() ? "WARM_UP" : "STANDBY",
+                    (copy.lag() == null ? TaskStatus.State.STARTING : TaskStatus.State.RUNNING).name(),
+                    copy.thread(),
+                    0,
+                    null,
+                    null,
+                    Map.of(),
+                    null,
+                    copy.lag(),
+                    null,
+                    List.of());
+        }
+
         static TaskReport of(TaskStatus task) {
             TaskStatus.Failure failure = task.failure();
             Duration latency = task.latency();
@@ -86,6 +110,7 @@ public record TopologyReport(
                     latency == null ? null : latency.toMillis(),
                     task.dropped(),
                     task.restore(),
+                    null,
                     failure == null ? null : FailureReport.of(failure),
                     task.partitions().stream().map(PartitionReport::of).toList());
         }
@@ -173,7 +198,10 @@ public record TopologyReport(
                         .map(thread ->
                                 ThreadReport.of(thread, topology.options().stalledAfter()))
                         .toList(),
-                status.tasks().stream().map(TaskReport::of).toList(),
+                Stream.concat(
+                                status.tasks().stream().map(TaskReport::of),
+                                status.standbys().stream().map(TaskReport::of))
+                        .toList(),
                 status.rebalances().stream().map(RebalanceReport::of).toList(),
                 members.isEmpty() ? null : members);
     }

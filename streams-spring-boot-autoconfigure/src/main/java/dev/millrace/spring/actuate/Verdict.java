@@ -1,11 +1,12 @@
 package dev.millrace.spring.actuate;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.watch.Probes;
 import dev.millrace.spring.watch.Watcher;
 import dev.millrace.streams.KafkaStreams.State;
+import dev.millrace.streams.status.StandbyStatus;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
 import dev.millrace.streams.status.ThreadStatus;
@@ -78,8 +79,20 @@ record Verdict(Status status, @Nullable String reason) {
         String restoring = progress(snapshot, restoreTimeLeft);
         return snapshot.ready()
                 ? new Verdict(Status.UP, restoring)
-                : new Verdict(
-                        Status.OUT_OF_SERVICE, requireNonNullElse(restoring, "Waiting for its first assignment."));
+                : new Verdict(Status.OUT_OF_SERVICE, requireNonNullElseGet(restoring, () -> waiting(snapshot)));
+    }
+
+    private static String waiting(StreamsStatus snapshot) {
+        List<StandbyStatus> warming =
+                snapshot.standbys().stream().filter(StandbyStatus::warmUp).toList();
+        return warming.isEmpty()
+                ? "Waiting for its first assignment."
+                : "Warming up: %d changelog offsets to go."
+                        .formatted(warming.stream()
+                                .map(StandbyStatus::lag)
+                                .filter(Objects::nonNull)
+                                .mapToLong(Long::longValue)
+                                .sum());
     }
 
     /** Null if nothing is restoring. */

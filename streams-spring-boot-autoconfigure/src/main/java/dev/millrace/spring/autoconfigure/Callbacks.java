@@ -7,9 +7,9 @@ import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.KafkaStreams.StateListener;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.StreamsUncaughtExceptionHandler;
+import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.StateRestoreListener;
 import java.util.List;
-import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 import org.springframework.context.ApplicationContext;
 
@@ -26,14 +26,22 @@ final class Callbacks {
                 context.getBeanProvider(KafkaClientSupplier.class).getIfAvailable();
         StreamsUncaughtExceptionHandler handler =
                 context.getBeanProvider(StreamsUncaughtExceptionHandler.class).getIfAvailable();
+        StandbyUpdateListener standbys =
+                context.getBeanProvider(StandbyUpdateListener.class).getIfAvailable();
         Restores restores = new Restores(all(StateRestoreListener.class));
         KafkaStreams streams = configured.open((topology, settings) -> {
-            WebAddress.of(context.getEnvironment(), configured.options().queries().host()).ifPresent(address -> settings.putIfAbsent(StreamsConfig.APPLICATION_SERVER_CONFIG, address));
+            WebAddress.of(
+                            context.getEnvironment(),
+                            configured.options().queries().host())
+                    .ifPresent(address -> settings.putIfAbsent(StreamsConfig.APPLICATION_SERVER_CONFIG, address));
             return clients == null
                     ? new KafkaStreams(topology, settings)
                     : new KafkaStreams(topology, settings, clients);
         });
         streams.setGlobalStateRestoreListener(restores);
+        if (standbys != null) {
+            streams.setStandbyUpdateListener(standbys);
+        }
         if (handler != null) {
             streams.setUncaughtExceptionHandler(handler);
         }

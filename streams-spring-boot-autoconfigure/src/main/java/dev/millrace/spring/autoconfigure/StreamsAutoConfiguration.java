@@ -1,6 +1,5 @@
 package dev.millrace.spring.autoconfigure;
 
-import dev.millrace.spring.StreamsStores;
 import dev.millrace.spring.config.Key;
 import dev.millrace.spring.config.StreamsSettings;
 import dev.millrace.spring.watch.LastRites;
@@ -10,12 +9,10 @@ import java.time.Duration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
 /** Runs every {@code Topology} bean for as long as the context runs. */
 @AutoConfiguration(

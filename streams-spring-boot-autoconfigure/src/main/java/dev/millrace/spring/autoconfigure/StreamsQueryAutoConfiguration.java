@@ -1,5 +1,7 @@
 package dev.millrace.spring.autoconfigure;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spring.StreamsInstances;
 import dev.millrace.spring.StreamsStores;
 import dev.millrace.spring.query.PeerDesk;
@@ -25,7 +27,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
-import static java.util.Objects.requireNonNull;
 
 /** Adds {@code StreamsStores}, and in a web service the calls between instances. */
 @AutoConfiguration(after = StreamsAutoConfiguration.class)
@@ -90,9 +91,12 @@ public final class StreamsQueryAutoConfiguration {
             Binder binder = Binder.get(environment);
             Ssl ssl = binder.bind("server.ssl", Ssl.class).orElse(null);
             boolean isTls = ssl != null && ssl.isEnabled();
-            Peers peers = new Peers(binder.bind(contextPathKey, String.class).orElseGet(() -> ""), isTls ? WebServerSslBundle.get(ssl, bundles) : null);
-            if (isTls && bundles != null && StringUtils.hasText(requireNonNull(ssl).getBundle())) {
-                bundles.addBundleUpdateHandler(ssl.getBundle(), peers::renew);
+            Peers peers = new Peers(
+                    binder.bind(contextPathKey, String.class).orElseGet(() -> ""),
+                    isTls ? WebServerSslBundle.get(ssl, bundles) : null);
+            String bundle = isTls ? requireNonNull(ssl).getBundle() : null;
+            if (bundles != null && StringUtils.hasText(bundle)) {
+                bundles.addBundleUpdateHandler(bundle, peers::renew);
             }
             return peers;
         }

@@ -21,21 +21,28 @@ final class WebAddress {
     /** Empty until the web server has its port, and without one. */
     static Optional<String> of(Environment environment, @Nullable String givenHost) {
         return Optional.ofNullable(environment.getProperty("local.server.port")).map(port -> {
-            String host = givenHost != null ? givenHost : find(environment).getHostAddress().replaceFirst("%.*", "");
+            String host = givenHost != null
+                    ? givenHost
+                    : find(environment).getHostAddress().replaceFirst("%.*", "");
             return (host.contains(":") && !host.startsWith("[") ? "[%s]:%s" : "%s:%s").formatted(host, port);
         });
     }
 
     /** Many systems resolve their own name to loopback, which no other machine could call. */
     static InetAddress reachable(List<InetAddress> named, List<InetAddress> ofInterfaces) {
-        return Stream.concat(named.stream(), ofInterfaces.stream().sorted(Comparator.comparing(address -> !(address instanceof Inet4Address))))
+        return Stream.concat(
+                        named.stream(),
+                        ofInterfaces.stream()
+                                .sorted(Comparator.comparing(address -> !(address instanceof Inet4Address))))
                 .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
                 .findFirst()
                 .orElseGet(InetAddress::getLoopbackAddress);
     }
 
     private static InetAddress find(Environment environment) {
-        InetAddress bound = Binder.get(environment).bind("server.address", InetAddress.class).orElse(null);
+        InetAddress bound = Binder.get(environment)
+                .bind("server.address", InetAddress.class)
+                .orElse(null);
         return bound != null && !bound.isAnyLocalAddress() ? bound : reachable(named(), ofInterfaces());
     }
 
@@ -50,7 +57,9 @@ final class WebAddress {
     private static List<InetAddress> ofInterfaces() {
         List<InetAddress> addresses = new ArrayList<>();
         try {
-            for (NetworkInterface candidate : NetworkInterface.networkInterfaces().sorted(Comparator.comparingInt(NetworkInterface::getIndex)).toList()) {
+            for (NetworkInterface candidate : NetworkInterface.networkInterfaces()
+                    .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                    .toList()) {
                 if (candidate.isUp()) {
                     candidate.inetAddresses().forEach(addresses::add);
                 }

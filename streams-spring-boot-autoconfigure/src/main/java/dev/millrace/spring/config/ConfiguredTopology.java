@@ -1,6 +1,5 @@
 package dev.millrace.spring.config;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.spring.StreamsSetupException;
 import dev.millrace.spring.StreamsSetupException.Problem;
 import dev.millrace.streams.Topology;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topology with all that it needs to run, on a cluster or in a test.
@@ -37,7 +37,11 @@ public record ConfiguredTopology(
     public record Options(Duration stalledAfter, boolean gatesReadiness, Queries queries) {}
 
     /** The settings under {@code queries}. */
-    public record Queries(Duration patience, @Nullable String secret, @Nullable String host, boolean readsStandbys) {
+    public record Queries(
+            Duration patience,
+            @Nullable String secret,
+            @Nullable String host,
+            boolean readsStandbys) {
         /** Leaves out the secret. */
         @Override
         public String toString() {

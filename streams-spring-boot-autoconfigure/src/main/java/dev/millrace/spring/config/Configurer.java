@@ -107,7 +107,11 @@ public final class Configurer {
         ConfiguredTopology.Options options = new ConfiguredTopology.Options(
                 Duration.ofMillis((Long) valueOf(Key.STALLED_AFTER, strongest, 30_000L)),
                 (Boolean) valueOf(Key.GATE_READINESS, strongest, true),
-                new ConfiguredTopology.Queries(Duration.ofMillis((Long) valueOf(Key.QUERIES_WAIT, strongest, 2_000L)), textOf(Key.QUERIES_SECRET, strongest), textOf(Key.QUERIES_HOST, strongest), (Boolean) valueOf(Key.QUERIES_STANDBY_READS, strongest, false)));
+                new ConfiguredTopology.Queries(
+                        Duration.ofMillis((Long) valueOf(Key.QUERIES_WAIT, strongest, 2_000L)),
+                        textOf(Key.QUERIES_SECRET, strongest),
+                        textOf(Key.QUERIES_HOST, strongest),
+                        (Boolean) valueOf(Key.QUERIES_STANDBY_READS, strongest, false)));
         return new ConfiguredTopology(
                 name,
                 topology,

@@ -1,7 +1,7 @@
 package dev.millrace.spring.config;
 
-import java.net.URI;
 import dev.millrace.streams.StreamsConfig;
+import java.net.URI;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -47,7 +47,12 @@ enum Format {
                             : (int) within(Long.parseLong(text), 1, Integer.MAX_VALUE);
                 case COUNT -> (int) within(Long.parseLong(text), 0, Integer.MAX_VALUE);
                 case PORT -> (int) within(Long.parseLong(text), 0, 65_535);
-                case HOST -> URI.create("//" + (text.contains(":") && !text.startsWith("[") ? "[" + text + "]" : text) + ":1").getPort() == 1 ? text : null;
+                case HOST ->
+                    URI.create("//" + (text.contains(":") && !text.startsWith("[") ? "[" + text + "]" : text) + ":1")
+                                            .getPort()
+                                    == 1
+                            ? text
+                            : null;
                 case GUARANTEE -> guarantee(text);
                 case POLICY ->
                     Stream.of(StreamsConfig.ERRORS_RETRY, StreamsConfig.ERRORS_DEAD_LETTER, StreamsConfig.ERRORS_STOP)

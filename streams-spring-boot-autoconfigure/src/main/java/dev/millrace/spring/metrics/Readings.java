@@ -30,6 +30,8 @@ final class Readings {
             "streams.latency.millis",
             false,
             "From the timestamp of the first record in the task's last commit until its results could be read");
+    private static final Figure STANDBY_LAG =
+            new Figure("streams.standby.lag", false, "Changelog offsets by which a standby or a warm-up is behind");
     private static final Figure RESTORE_REMAINING =
             new Figure("streams.restore.remaining", false, "Changelog offsets that the task has yet to restore");
 
@@ -78,6 +80,9 @@ final class Readings {
         status.tasks()
                 .forEach(task ->
                         readings.addTask(task, tags.and("task", task.id().toString())));
+        status.standbys()
+                .forEach(copy ->
+                        readings.add(STANDBY_LAG, tags.and("task", copy.id().toString()), copy.lag()));
         metrics.forEach(metric -> readings.addMetric(metric, tags, withClients));
         return readings.values;
     }

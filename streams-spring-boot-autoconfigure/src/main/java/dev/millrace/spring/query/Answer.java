@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param partitions those that have answered
  * @param trouble why one has not, unless that is only because it is on another instance
  */
-record Answer(List<Row> rows, Set<Integer> partitions, @Nullable String trouble) {
+record Answer(
+        List<Row> rows, Set<Integer> partitions, @Nullable String trouble) {
     /** An entry, with the times of its window or session if it has one. */
     record Row(Object key, Object value, long start, long end) {}
 
@@ -29,12 +30,16 @@ record Answer(List<Row> rows, Set<Integer> partitions, @Nullable String trouble)
         Set<Integer> both = new HashSet<>(partitions);
         both.addAll(other.partitions);
         return new Answer(
-                settles(query) ? rows : Stream.concat(rows.stream(), other.rows.stream()).toList(),
+                settles(query)
+                        ? rows
+                        : Stream.concat(rows.stream(), other.rows.stream()).toList(),
                 both,
                 other.trouble != null ? other.trouble : trouble);
     }
 
     List<Integer> missingOf(List<Integer> asked) {
-        return asked.stream().filter(partition -> !partitions.contains(partition)).toList();
+        return asked.stream()
+                .filter(partition -> !partitions.contains(partition))
+                .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spring.query.Answer.Row;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.errors.InvalidStateStoreException;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
-import static java.util.Objects.requireNonNull;
 
 /** Puts a query to those of the wanted partitions that this instance has. It never waits. */
 record LocalReads(StoreSource source, Store store, Query query, boolean standby) {
@@ -31,7 +32,8 @@ record LocalReads(StoreSource source, Store store, Query query, boolean standby)
             for (int partition : partitions) {
                 try {
                     if (query.isScan()) {
-                        scans.add(open(QueryableStoreTypes.keyValueStore(), partition).range(query.key(), query.lastKey()));
+                        scans.add(open(QueryableStoreTypes.keyValueStore(), partition)
+                                .range(query.key(), query.lastKey()));
                     } else {
                         List<Row> rows = rowsOf(requireNonNull(query.key()), partition);
                         if (!rows.isEmpty()) {
@@ -53,9 +55,23 @@ record LocalReads(StoreSource source, Store store, Query query, boolean standby)
 
     private List<Row> rowsOf(Object key, int partition) {
         return switch (query.kind()) {
-            case WINDOWS -> all(open(QueryableStoreTypes.windowStore(), partition).fetch(key, query.from(), query.to()), window -> new Row(key, window.value, window.key, window.key));
-            case SESSIONS -> all(open(QueryableStoreTypes.sessionStore(), partition).fetch(key), session -> new Row(key, session.value, session.key.window().start(), session.key.window().end()));
-            default -> Stream.ofNullable(open(QueryableStoreTypes.keyValueStore(), partition).get(key)).map(value -> new Row(key, value, 0, 0)).toList();
+            case WINDOWS ->
+                all(
+                        open(QueryableStoreTypes.windowStore(), partition).fetch(key, query.from(), query.to()),
+                        window -> new Row(key, window.value, window.key, window.key));
+            case SESSIONS ->
+                all(
+                        open(QueryableStoreTypes.sessionStore(), partition).fetch(key),
+                        session -> new Row(
+                                key,
+                                session.value,
+                                session.key.window().start(),
+                                session.key.window().end()));
+            default ->
+                Stream.ofNullable(open(QueryableStoreTypes.keyValueStore(), partition)
+                                .get(key))
+                        .map(value -> new Row(key, value, 0, 0))
+                        .toList();
         };
     }
 

@@ -39,7 +39,9 @@ public final class PeerDesk {
 
     /** Whether a call is worth reading at all. */
     boolean admits(@Nullable String signature) {
-        return signature != null && topologies.get().stream().anyMatch(topology -> topology.options().queries().secret() != null);
+        return signature != null
+                && topologies.get().stream()
+                        .anyMatch(topology -> topology.options().queries().secret() != null);
     }
 
     /** No serde sees the request before its signature has been checked. */
@@ -52,7 +54,9 @@ public final class PeerDesk {
             for (ConfiguredTopology topology : topologies.get()) {
                 Store store = new Store(topology, name);
                 String secret = topology.options().queries().secret();
-                if (secret != null && store.applicationId().equals(applicationId) && Wire.isSigned(signature, secret, "", body)) {
+                if (secret != null
+                        && store.applicationId().equals(applicationId)
+                        && Wire.isSigned(signature, secret, "", body)) {
                     byte[] answer = answer(version, store, in);
                     return new Reply(200, Wire.signature(secret, signature, answer), answer);
                 }
@@ -73,11 +77,16 @@ public final class PeerDesk {
         }
         try {
             Wire.Request request = Wire.readRequest(in, store);
-            return Wire.write(new LocalReads(source, store, request.query(), request.standby()).answer(request.partitions()), store);
+            return Wire.write(
+                    new LocalReads(source, store, request.query(), request.standby()).answer(request.partitions()),
+                    store);
         } catch (RuntimeException e) {
             // A serde's message often quotes the record.
             LOG.debug("Another instance's query of \"{}\" failed", store.name(), e);
-            return Wire.write(Answer.none("Its read threw %s, which it logs at DEBUG.".formatted(e.getClass().getName())), store);
+            return Wire.write(
+                    Answer.none("Its read threw %s, which it logs at DEBUG."
+                            .formatted(e.getClass().getName())),
+                    store);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.spring.query;
 
-import java.util.function.Supplier;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -9,6 +8,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.springframework.core.Ordered;
 
 /** Takes other instances' queries on a servlet stack. They prove the secret, so it stands before Spring Security. */
@@ -26,13 +26,18 @@ public final class PeerServletFilter implements Filter, Ordered {
     }
 
     @Override
-    public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain) throws IOException, ServletException {
-        if (!(in instanceof HttpServletRequest request && out instanceof HttpServletResponse response && (request.getContextPath() + PeerDesk.PATH).equals(request.getRequestURI()))) {
+    public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
+            throws IOException, ServletException {
+        if (!(in instanceof HttpServletRequest request
+                && out instanceof HttpServletResponse response
+                && (request.getContextPath() + PeerDesk.PATH).equals(request.getRequestURI()))) {
             chain.doFilter(in, out);
             return;
         }
         String signature = request.getHeader(PeerDesk.SIGNATURE);
-        PeerDesk.Reply reply = desk.get().admits(signature) ? desk.get().reply(signature, request.getInputStream().readNBytes(PeerDesk.MOST_REQUEST_BYTES)) : PeerDesk.REFUSAL;
+        PeerDesk.Reply reply = desk.get().admits(signature)
+                ? desk.get().reply(signature, request.getInputStream().readNBytes(PeerDesk.MOST_REQUEST_BYTES))
+                : PeerDesk.REFUSAL;
         response.setStatus(reply.status());
         response.setHeader(PeerDesk.SIGNATURE, reply.signature());
         response.setContentType(PeerDesk.CONTENT_TYPE);

@@ -41,7 +41,7 @@ final class PeerTrust extends X509ExtendedTrustManager {
                     }
                 }
             }
-} catch (GeneralSecurityException e) {
+        } catch (GeneralSecurityException e) {
             throw unusable(e);
         }
         bundle = renewed;

@@ -1,5 +1,7 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -19,7 +21,6 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.util.StringUtils;
-import static java.util.Objects.requireNonNull;
 
 /** Calls the other instances' web servers, which it takes to be set up like this one's. Thread-safe. */
 public final class Peers implements AutoCloseable {
@@ -34,7 +35,8 @@ public final class Peers implements AutoCloseable {
 
     /** Calls under this context path, and over TLS if it is given the web server's keys. */
     public Peers(String contextPath, @Nullable SslBundle tls) {
-        String trimmed = StringUtils.trimTrailingCharacter(StringUtils.trimLeadingCharacter(contextPath.strip(), '/'), '/');
+        String trimmed =
+                StringUtils.trimTrailingCharacter(StringUtils.trimLeadingCharacter(contextPath.strip(), '/'), '/');
         this.path = (trimmed.isEmpty() ? "" : "/" + trimmed) + PeerDesk.PATH;
         this.trust = tls == null ? null : new PeerTrust(tls);
     }
@@ -56,7 +58,8 @@ public final class Peers implements AutoCloseable {
 
     /** Asks the hosts side by side. One that fails gives an answer of no partitions. */
     List<Answer> ask(Map<String, Wire.Request> requests, Duration timeLeft) {
-        long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(Collections.max(List.of(timeLeft, SHORTEST_CALL)));
+        long deadline =
+                System.nanoTime() + TimeUnit.NANOSECONDS.convert(Collections.max(List.of(timeLeft, SHORTEST_CALL)));
         List<Call> calls = new ArrayList<>();
         List<Answer> answers = new ArrayList<>();
         try {
@@ -64,7 +67,10 @@ public final class Peers implements AutoCloseable {
             calls.forEach(call -> answers.add(await(call, deadline)));
             return answers;
         } finally {
-            calls.stream().map(Call::response).filter(response -> !response.isDone()).forEach(response -> response.cancel(true));
+            calls.stream()
+                    .map(Call::response)
+                    .filter(response -> !response.isDone())
+                    .forEach(response -> response.cancel(true));
         }
     }
 
@@ -74,12 +80,12 @@ public final class Peers implements AutoCloseable {
         CompletableFuture<HttpResponse<byte[]>> response;
         try {
             response = client().sendAsync(
-                    HttpRequest.newBuilder(URI.create((trust == null ? "http://" : "https://") + host + path))
-                            .header(PeerDesk.SIGNATURE, signature)
-                            .header("Content-Type", PeerDesk.CONTENT_TYPE)
-                            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
-                            .build(),
-                    HttpResponse.BodyHandlers.ofByteArray());
+                            HttpRequest.newBuilder(URI.create((trust == null ? "http://" : "https://") + host + path))
+                                    .header(PeerDesk.SIGNATURE, signature)
+                                    .header("Content-Type", PeerDesk.CONTENT_TYPE)
+                                    .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofByteArray());
         } catch (IllegalArgumentException noValidHost) {
             response = CompletableFuture.failedFuture(noValidHost);
         }
@@ -91,16 +97,21 @@ public final class Peers implements AutoCloseable {
         try {
             HttpResponse<byte[]> response = call.response.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             String signature = response.headers().firstValue(PeerDesk.SIGNATURE).orElse(null);
-            if (response.statusCode() == 200 && Wire.isSigned(signature, secretOf(call.store), call.signature, response.body())) {
+            if (response.statusCode() == 200
+                    && Wire.isSigned(signature, secretOf(call.store), call.signature, response.body())) {
                 Answer answer = Wire.readAnswer(response.body(), call.store);
-                return answer.trouble() == null ? answer : new Answer(answer.rows(), answer.partitions(), blame(call, answer.trouble()));
+                return answer.trouble() == null
+                        ? answer
+                        : new Answer(answer.rows(), answer.partitions(), blame(call, answer.trouble()));
             }
             trouble = response.statusCode() == PeerDesk.REFUSAL.status()
                     ? "It refused the call. Give every instance the same streams.queries.secret."
-                    : "It answered HTTP %d, not as an instance does. Give every instance the same context path and TLS settings.".formatted(response.statusCode());
+                    : "It answered HTTP %d, not as an instance does. Give every instance the same context path and TLS settings."
+                            .formatted(response.statusCode());
         } catch (ExecutionException e) {
             trouble = e.getCause() instanceof SSLException
-                    ? "TLS failed (%s). Give the instances one certificate, or trusted ones that name streams.queries.host.".formatted(e.getCause().getMessage())
+                    ? "TLS failed (%s). Give the instances one certificate, or trusted ones that name streams.queries.host."
+                            .formatted(e.getCause().getMessage())
                     : "The call failed (%s).".formatted(e.getCause());
         } catch (IOException e) {
             trouble = "Its answer is malformed.";
@@ -114,7 +125,8 @@ public final class Peers implements AutoCloseable {
     }
 
     private static String blame(Call call, String trouble) {
-        return "The instance %s could not be asked for the store \"%s\". %s".formatted(call.host, call.store.name(), trouble);
+        return "The instance %s could not be asked for the store \"%s\". %s"
+                .formatted(call.host, call.store.name(), trouble);
     }
 
     private static String secretOf(Store store) {
@@ -130,7 +142,10 @@ public final class Peers implements AutoCloseable {
     private synchronized HttpClient firstClient() {
         HttpClient made = client;
         if (made == null) {
-            HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).connectTimeout(SHORTEST_CALL.multipliedBy(5));
+            HttpClient.Builder builder = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .proxy(HttpClient.Builder.NO_PROXY)
+                    .connectTimeout(SHORTEST_CALL.multipliedBy(5));
             made = (trust == null ? builder : builder.sslContext(trust.newContext())).build();
             client = made;
         }

@@ -1,8 +1,9 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * One read of a store, which any instance can make of the partitions that it has.
@@ -24,7 +25,13 @@ record Query(Kind kind, @Nullable Object key, @Nullable Object lastKey, Instant 
     }
 
     static Query ofKey(Kind kind, Object key, Instant from, Instant to) {
-        return new Query(kind, requireNonNull(key, "key"), null, requireNonNull(from, "from"), requireNonNull(to, "to"), Integer.MAX_VALUE);
+        return new Query(
+                kind,
+                requireNonNull(key, "key"),
+                null,
+                requireNonNull(from, "from"),
+                requireNonNull(to, "to"),
+                Integer.MAX_VALUE);
     }
 
     static Query ofKey(Kind kind, Object key) {

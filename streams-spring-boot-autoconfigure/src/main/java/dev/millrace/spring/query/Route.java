@@ -1,5 +1,8 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.spring.StoreUnavailableException;
 import dev.millrace.spring.query.Answer.Row;
 import dev.millrace.streams.errors.InvalidStateStoreException;
@@ -13,8 +16,6 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * One query on its way to the partitions, here or on other instances. Only the instance that runs a partition can say
@@ -61,7 +62,10 @@ final class Route {
         List<Integer> asked = new ArrayList<>(likely < 0 ? List.of() : List.of(likely));
         Answer answer = ask(asked);
         if (!answer.settles(query)) {
-            List<Integer> others = IntStream.range(0, count).filter(partition -> partition != likely).boxed().toList();
+            List<Integer> others = IntStream.range(0, count)
+                    .filter(partition -> partition != likely)
+                    .boxed()
+                    .toList();
             asked.addAll(others);
             answer = answer.and(ask(others), query);
         }
@@ -73,13 +77,16 @@ final class Route {
             throw new StoreUnavailableException(elsewhere(missing), null);
         }
         throw new InvalidStateStoreException(requireNonNullElse(
-                answer.trouble(), "Partition %d of the store \"%s\" is being assigned.".formatted(missing.get(0), store.name())));
+                answer.trouble(),
+                "Partition %d of the store \"%s\" is being assigned.".formatted(missing.get(0), store.name())));
     }
 
     /** A standby may be behind, so it counts only where it has the key. */
     private Answer ask(List<Integer> partitions) {
         Answer owners = ask(partitions, false);
-        if (owners.settles(query) || query.isScan() || !store.topology().options().queries().readsStandbys()) {
+        if (owners.settles(query)
+                || query.isScan()
+                || !store.topology().options().queries().readsStandbys()) {
             return owners;
         }
         Answer standbys = ask(owners.missingOf(partitions), true);
@@ -92,7 +99,8 @@ final class Route {
             return answer;
         }
         Map<String, Wire.Request> requests = new HashMap<>();
-        hostsOf(answer.missingOf(partitions), standby).forEach((host, its) -> requests.put(host, new Wire.Request(store, query, its, standby)));
+        hostsOf(answer.missingOf(partitions), standby)
+                .forEach((host, its) -> requests.put(host, new Wire.Request(store, query, its, standby)));
         for (Answer other : peers.ask(requests, timeLeft())) {
             answer = answer.and(other, query);
         }
@@ -102,7 +110,9 @@ final class Route {
     private Map<String, List<Integer>> hostsOf(List<Integer> partitions, boolean standby) {
         Map<String, List<Integer>> hosts = new LinkedHashMap<>();
         for (int partition : partitions) {
-            source.hosts(topology, store.name(), partition, standby).forEach(host -> hosts.computeIfAbsent(host, none -> new ArrayList<>()).add(partition));
+            source.hosts(topology, store.name(), partition, standby)
+                    .forEach(host -> hosts.computeIfAbsent(host, none -> new ArrayList<>())
+                            .add(partition));
         }
         return hosts;
     }

@@ -1,5 +1,7 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spring.StreamsStores;
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.query.Answer.Row;
@@ -24,7 +26,6 @@ import java.util.stream.StreamSupport;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
-import static java.util.Objects.requireNonNull;
 
 /** Turns the readers' calls into queries, and the rows back into their types. */
 @SuppressWarnings("unchecked") // The caller says what the keys and values are.
@@ -53,7 +54,9 @@ public final class RoutedStores implements StreamsStores {
         return new KeyValues<>() {
             @Override
             public Optional<V> get(K key) {
-                return rows(store, Query.ofKey(Query.Kind.VALUE, key)).findFirst().map(row -> (V) row.value());
+                return rows(store, Query.ofKey(Query.Kind.VALUE, key))
+                        .findFirst()
+                        .map(row -> (V) row.value());
             }
 
             @Override
@@ -69,7 +72,8 @@ public final class RoutedStores implements StreamsStores {
 
             private Stream<KeyValue<K, V>> scan(@Nullable K from, @Nullable K to, int pageKeys) {
                 Iterator<Row> rows = new Pages(store, Query.page(Query.Kind.FIRST_PAGE, from, to, pageKeys));
-                return StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false).map(row -> KeyValue.pair((K) row.key(), (V) row.value()));
+                return StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
+                        .map(row -> KeyValue.pair((K) row.key(), (V) row.value()));
             }
         };
     }
@@ -85,7 +89,9 @@ public final class RoutedStores implements StreamsStores {
 
             @Override
             public List<KeyValue<Instant, V>> fetch(K key, Instant from, Instant to) {
-                return rows(store, Query.ofKey(Query.Kind.WINDOWS, key, from, to)).map(row -> KeyValue.pair(Instant.ofEpochMilli(row.start()), (V) row.value())).toList();
+                return rows(store, Query.ofKey(Query.Kind.WINDOWS, key, from, to))
+                        .map(row -> KeyValue.pair(Instant.ofEpochMilli(row.start()), (V) row.value()))
+                        .toList();
             }
         };
     }
@@ -93,13 +99,19 @@ public final class RoutedStores implements StreamsStores {
     @Override
     public <K, V> Sessions<K, V> session(String topology, String name) {
         Store store = store(topology, name);
-        return key -> rows(store, Query.ofKey(Query.Kind.SESSIONS, key)).map(row -> KeyValue.pair(new Windowed<>(key, sessionOf(row)), (V) row.value())).toList();
+        return key -> rows(store, Query.ofKey(Query.Kind.SESSIONS, key))
+                .map(row -> KeyValue.pair(new Windowed<>(key, sessionOf(row)), (V) row.value()))
+                .toList();
     }
 
     /** Windows of different classes are never equal, and only this makes one of the engine's class. */
     private static Window sessionOf(Row row) {
-        byte[] times = ByteBuffer.allocate(2 * Long.BYTES).putLong(row.end()).putLong(row.start()).array();
-        return requireNonNull(new SessionWindowedDeserializer<>(new ByteArrayDeserializer()).deserialize("", times)).window();
+        byte[] times = ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(row.end())
+                .putLong(row.start())
+                .array();
+        return requireNonNull(new SessionWindowedDeserializer<>(new ByteArrayDeserializer()).deserialize("", times))
+                .window();
     }
 
     private Stream<Row> rows(Store store, Query query) {
@@ -135,8 +147,18 @@ public final class RoutedStores implements StreamsStores {
             Query query = next;
             if (!page.hasNext() && query != null) {
                 // Each instance gives a full page, so only the first keys of them all are sure to have no gap.
-                List<Row> rows = rows(store, query).collect(Collectors.groupingBy(row -> store.orderOf(row.key()), TreeMap::new, Collectors.toList())).values().stream().limit(query.limit()).flatMap(List::stream).toList();
-                next = rows.size() < query.limit() ? null : Query.page(Query.Kind.NEXT_PAGE, rows.get(rows.size() - 1).key(), query.lastKey(), query.limit());
+                List<Row> rows = rows(store, query)
+                        .collect(Collectors.groupingBy(
+                                row -> store.orderOf(row.key()), TreeMap::new, Collectors.toList()))
+                        .values()
+                        .stream()
+                        .limit(query.limit())
+                        .flatMap(List::stream)
+                        .toList();
+                next = rows.size() < query.limit()
+                        ? null
+                        : Query.page(
+                                Query.Kind.NEXT_PAGE, rows.get(rows.size() - 1).key(), query.lastKey(), query.limit());
                 page = rows.iterator();
             }
             return page.hasNext();

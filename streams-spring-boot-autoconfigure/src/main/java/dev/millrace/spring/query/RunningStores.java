@@ -1,5 +1,7 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spring.StreamsInstances;
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.KeyQueryMetadata;
@@ -12,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** The stores of the running engines. */
 public final class RunningStores implements StoreSource {
@@ -28,7 +29,8 @@ public final class RunningStores implements StoreSource {
         return atWork(topology, store, streams -> {
             int partitions = streams.storePartitions(store);
             if (partitions == 0) {
-                throw new InvalidStateStoreException("The store \"%s\" cannot be read before its topics are found.".formatted(store));
+                throw new InvalidStateStoreException(
+                        "The store \"%s\" cannot be read before its topics are found.".formatted(store));
             }
             return partitions;
         });
@@ -36,14 +38,16 @@ public final class RunningStores implements StoreSource {
 
     @Override
     public <T> T open(String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
-        StoreQueryParameters<T> one = StoreQueryParameters.fromNameAndType(store, type).withPartition(partition);
+        StoreQueryParameters<T> one =
+                StoreQueryParameters.fromNameAndType(store, type).withPartition(partition);
         return atWork(topology, store, streams -> streams.store(standby ? one.enableStaleStores() : one));
     }
 
     @Override
     public List<String> hosts(String topology, String store, int partition, boolean standby) {
         StreamPartitioner<String, Object> chosen = (topic, key, value, count) -> Optional.of(Set.of(partition));
-        KeyQueryMetadata place = atWork(topology, store, streams -> requireNonNull(streams.queryMetadataForKey(store, "", chosen)));
+        KeyQueryMetadata place =
+                atWork(topology, store, streams -> requireNonNull(streams.queryMetadataForKey(store, "", chosen)));
         return (standby ? place.standbyHosts().stream() : Stream.of(place.activeHost()))
                 .filter(host -> host.port() > 0)
                 .map(host -> (host.host().contains(":") ? "[%s]:%s" : "%s:%s").formatted(host.host(), host.port()))
@@ -67,7 +71,7 @@ public final class RunningStores implements StoreSource {
                 throw e;
             }
         }
-        throw new InvalidStateStoreException(
-                "The store \"%s\" cannot be read while its topology is %s.".formatted(store, streams == null ? KafkaStreams.State.CREATED : streams.state()));
+        throw new InvalidStateStoreException("The store \"%s\" cannot be read while its topology is %s."
+                .formatted(store, streams == null ? KafkaStreams.State.CREATED : streams.state()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.spring.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spring.config.ConfiguredTopology;
 import dev.millrace.spring.config.Places;
 import dev.millrace.streams.SerdeCatalog.Place;
@@ -10,12 +12,12 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
-import static java.util.Objects.requireNonNull;
 
 /** One topology's store, with its serdes. */
 record Store(ConfiguredTopology topology, String name) {
     String applicationId() {
-        return String.valueOf(topology.settings().get(StreamsConfig.APPLICATION_ID_CONFIG)).strip();
+        return String.valueOf(topology.settings().get(StreamsConfig.APPLICATION_ID_CONFIG))
+                .strip();
     }
 
     boolean isGlobal() {
@@ -41,12 +43,18 @@ record Store(ConfiguredTopology topology, String name) {
             return requireNonNull(serde.serializer().serialize(topic(), headers, part), "The serializer gave null.");
         } catch (ClassCastException e) {
             throw new IllegalArgumentException(
-                    "The store \"%s\" was given a %s, which its %s cannot write.".formatted(name, part.getClass().getName(), serde.serializer().getClass().getName()), e);
+                    "The store \"%s\" was given a %s, which its %s cannot write."
+                            .formatted(
+                                    name,
+                                    part.getClass().getName(),
+                                    serde.serializer().getClass().getName()),
+                    e);
         }
     }
 
     Object decode(byte[] bytes, boolean isKey, Headers headers) {
-        return requireNonNull(serde(isKey).deserializer().deserialize(topic(), headers, bytes), "The deserializer gave null.");
+        return requireNonNull(
+                serde(isKey).deserializer().deserialize(topic(), headers, bytes), "The deserializer gave null.");
     }
 
     private String topic() {
@@ -58,7 +66,8 @@ record Store(ConfiguredTopology topology, String name) {
         Serde<?> serde = topology.serdes().settledFor(Place.STORE, name, isKey);
         if (serde == null) {
             throw new IllegalStateException(
-                    "The serdes of the store \"%s\" are unknown, so it can be neither scanned nor read from another instance. Build it with Stores or Materialized.".formatted(name));
+                    "The serdes of the store \"%s\" are unknown, so it can be neither scanned nor read from another instance. Build it with Stores or Materialized."
+                            .formatted(name));
         }
         return (Serde<Object>) serde;
     }

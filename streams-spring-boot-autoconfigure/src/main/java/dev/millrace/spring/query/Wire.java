@@ -1,5 +1,9 @@
 package dev.millrace.spring.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.spring.query.Answer.Row;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -21,9 +25,6 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The bytes of a call between instances. Keys and values go through the store's serdes, so no class name travels.
@@ -61,7 +62,8 @@ final class Wire {
     }
 
     static boolean isSigned(@Nullable String given, String secret, String ofRequest, byte[] body) {
-        return given != null && MessageDigest.isEqual(signature(secret, ofRequest, body).getBytes(UTF_8), given.getBytes(UTF_8));
+        return given != null
+                && MessageDigest.isEqual(signature(secret, ofRequest, body).getBytes(UTF_8), given.getBytes(UTF_8));
     }
 
     static byte[] write(Request request) {
@@ -116,12 +118,17 @@ final class Wire {
         String trouble = in.readUTF();
         List<Row> rows = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            rows.add(new Row(requireNonNull(readPart(in, store, true)), requireNonNull(readPart(in, store, false)), in.readLong(), in.readLong()));
+            rows.add(new Row(
+                    requireNonNull(readPart(in, store, true)),
+                    requireNonNull(readPart(in, store, false)),
+                    in.readLong(),
+                    in.readLong()));
         }
         return new Answer(rows, partitions, trouble.isEmpty() ? null : trouble);
     }
 
-    private static void writePart(DataOutputStream out, Store store, @Nullable Object part, boolean isKey) throws IOException {
+    private static void writePart(DataOutputStream out, Store store, @Nullable Object part, boolean isKey)
+            throws IOException {
         Headers headers = new RecordHeaders();
         writeBytes(out, part == null ? null : store.encode(part, isKey, headers));
         out.writeInt(headers.toArray().length);

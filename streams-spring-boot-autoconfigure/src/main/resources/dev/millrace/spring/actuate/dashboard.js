@@ -131,11 +131,20 @@ function rowsOf(thread, tasks) {
   ];
 }
 
-function showThreads({ threads, tasks }) {
+function rowOfCopy(copy) {
+  return html("tr", { class: "task" }, html("td", {}, copy.id), html("td", { class: copy.role }, copy.role.replace("_", "-")),
+    html("td", { colspan: 2 }, "its changelogs"), html("td", { class: "number" }, count(copy.changelogLag)), html("td", { colspan: 3 }));
+}
+
+function showThreads({ threads, tasks, copies }) {
   const heading = (text, i) => html("th", i >= 3 && i <= 5 ? { class: "number" } : {}, text);
   fill("threads", html("table", {},
     html("tr", {}, ["Task", "State", "Input", "Records/s", "Lag", "Processed", "Stream time", "Notes"].map(heading)),
-    threads.map(thread => rowsOf(thread, tasks.filter(task => task.thread === thread.name)))));
+    threads.map(thread => [
+      rowsOf(thread, tasks.filter(task => task.thread === thread.name)),
+      copies.filter(copy => copy.thread === thread.name)
+        .sort((a, b) => b.changelogLag - a.changelogLag).slice(0, TASKS_SHOWN).map(rowOfCopy),
+    ])));
 }
 
 function showInstances({ instances }) {
@@ -187,7 +196,11 @@ async function poll() {
   try {
     graphs ??= await read("graphs");
     panels = await read("status");
-    panels.forEach((panel, name) => remember(name, panel.report.tasks));
+    panels.forEach(({ report }, name) => {
+      report.copies = report.tasks.filter(task => task.role !== "ACTIVE");
+      report.tasks = report.tasks.filter(task => task.role === "ACTIVE");
+      remember(name, report.tasks);
+    });
     show();
   } catch (error) {
     problem = `The service does not answer (${error.message}). What is shown is out of date.`;

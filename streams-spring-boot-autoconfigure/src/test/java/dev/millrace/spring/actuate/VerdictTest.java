@@ -3,6 +3,7 @@ package dev.millrace.spring.actuate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.status.StandbyStatus;
 import dev.millrace.streams.status.StreamsStatus;
 import dev.millrace.streams.status.TaskStatus;
 import java.time.Duration;
@@ -16,7 +17,7 @@ class VerdictTest {
 
     private static StreamsStatus rebalancing(boolean ready, TaskStatus... tasks) {
         return new StreamsStatus(
-                "shop", "REBALANCING", null, "exactly_once_v2", ready, List.of(), List.of(tasks), List.of());
+                "shop", "REBALANCING", null, "exactly_once_v2", ready, List.of(), List.of(tasks), List.of(), List.of());
     }
 
     @Test
@@ -48,5 +49,17 @@ class VerdictTest {
                 .isEqualTo(new Verdict(Status.OUT_OF_SERVICE, "Restoring state: 10 of 40 changelog offsets."));
         assertThat(Verdict.of(rebalancing(true, task), STALLED_AFTER, Duration.ZERO, Duration.ofMillis(2_500), true))
                 .isEqualTo(new Verdict(Status.UP, "Restoring state: 10 of 40 changelog offsets, about 3 s left."));
+    }
+
+    @Test
+    void aWarmUpThatHoldsReadinessBackIsNamed() {
+        List<StandbyStatus> copies = List.of(
+                new StandbyStatus(new TaskId(0, 0), "shop-1", true, 70L),
+                new StandbyStatus(new TaskId(0, 1), "shop-1", false, 5L));
+        StreamsStatus warming = new StreamsStatus(
+                "shop", "RUNNING", null, "exactly_once_v2", false, List.of(), List.of(), List.of(), copies);
+
+        assertThat(Verdict.of(warming, STALLED_AFTER, Duration.ZERO, null, true))
+                .isEqualTo(new Verdict(Status.OUT_OF_SERVICE, "Warming up: 70 changelog offsets to go."));
     }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.spring.test;
 
-import dev.millrace.spring.query.StoreSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.autoconfigure.Topologies;
 import dev.millrace.spring.config.ConfiguredTopology;
-import dev.millrace.spring.config.Places;
+import dev.millrace.spring.query.StoreSource;
 import dev.millrace.streams.SerdeCatalog.Place;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.TestInputTopic;
@@ -20,8 +19,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Serde;
 import org.springframework.util.Assert;
@@ -142,7 +139,8 @@ public final class StreamsTestDriver implements AutoCloseable {
             }
 
             @Override
-            public <T> T open(String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
+            public <T> T open(
+                    String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
                 StateStore found = requireNonNull(topology(topology).getStateStore(store, partition), store);
                 Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
                 return type.create(new OnePartition(found), store);

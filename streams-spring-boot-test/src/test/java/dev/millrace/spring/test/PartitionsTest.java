@@ -1,6 +1,5 @@
 package dev.millrace.spring.test;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.spring.StreamsStores;
@@ -14,6 +13,7 @@ import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.Stores;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.junit.jupiter.api.Test;
@@ -80,12 +80,23 @@ class PartitionsTest {
 
     @Test
     void aScanLosesNothingBetweenPagesEvenOfAKeyThatSeveralPartitionsHave() {
-        List<String> products = IntStream.range(0, 1_500).mapToObj("product-%04d"::formatted).toList();
-        products.forEach(product -> IntStream.range(0, 6).forEach(id -> driver.input("orders").pipeInput(product + id, product)));
+        List<String> products =
+                IntStream.range(0, 1_500).mapToObj("product-%04d"::formatted).toList();
+        products.forEach(product ->
+                IntStream.range(0, 6).forEach(id -> driver.input("orders").pipeInput(product + id, product)));
 
-        assertThat(stores.keyValue("totals").scan(null, null).map(entry -> entry.key).toList()).isEqualTo(products);
-        assertThat(stores.keyValue("seen").scan(null, null).map(entry -> entry.key).toList())
+        assertThat(stores.keyValue("totals")
+                        .scan(null, null)
+                        .map(entry -> entry.key)
+                        .toList())
+                .isEqualTo(products);
+        assertThat(stores.keyValue("seen")
+                        .scan(null, null)
+                        .map(entry -> entry.key)
+                        .toList())
                 .hasSizeGreaterThan(2 * products.size())
-                .isEqualTo(driver.output("without-repartition").readValuesToList().stream().sorted().toList());
+                .isEqualTo(driver.output("without-repartition").readValuesToList().stream()
+                        .sorted()
+                        .toList());
     }
 }

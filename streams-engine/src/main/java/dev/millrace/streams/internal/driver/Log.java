@@ -103,7 +103,12 @@ public final class Log {
             long[] fields = page.fields;
             int at = record * FIELDS;
             Header[] headers = page.headers[record++];
-            Message message = new Message((int) fields[at + 2], take((int) fields[at + 3]), take((int) fields[at + 4]), fields[at], headers == null ? NO_HEADERS : headers);
+            Message message = new Message(
+                    (int) fields[at + 2],
+                    take((int) fields[at + 3]),
+                    take((int) fields[at + 4]),
+                    fields[at],
+                    headers == null ? NO_HEADERS : headers);
             message.offset = fields[at + 1];
             passed++;
             return message;

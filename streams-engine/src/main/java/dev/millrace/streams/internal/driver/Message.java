@@ -36,8 +36,17 @@ public final class Message {
     /** With copies of the bytes, since a deserializer may change what it is given. */
     ConsumerRecord<byte[], byte[]> asRead(String topic) {
         return new ConsumerRecord<>(
-                topic, partition, offset, timestamp, TimestampType.CREATE_TIME,
-                key == null ? -1 : key.length, value == null ? -1 : value.length, copy(key), copy(value), headers(), Optional.empty());
+                topic,
+                partition,
+                offset,
+                timestamp,
+                TimestampType.CREATE_TIME,
+                key == null ? -1 : key.length,
+                value == null ? -1 : value.length,
+                copy(key),
+                copy(value),
+                headers(),
+                Optional.empty());
     }
 
     static byte @Nullable [] copy(byte @Nullable [] bytes) {

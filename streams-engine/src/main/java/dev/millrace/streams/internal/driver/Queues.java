@@ -1,7 +1,7 @@
 package dev.millrace.streams.internal.driver;
 
 import static java.util.Objects.requireNonNull;
-import java.util.stream.Stream;
+
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.task.InputQueue;
@@ -9,7 +9,6 @@ import dev.millrace.streams.internal.task.Output;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Task;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -35,8 +35,8 @@ final class Queues implements Output {
     private final Map<String, Topic> topics = new HashMap<>();
 
     /** The partitions that have unread records. As a heap, it breaks ties as Kafka Streams' driver does. */
-    private final PriorityQueue<Lane> unread = new PriorityQueue<>(
-            Comparator.comparingLong(lane -> lane.waiting.element().timestamp));
+    private final PriorityQueue<Lane> unread =
+            new PriorityQueue<>(Comparator.comparingLong(lane -> lane.waiting.element().timestamp));
 
     private final boolean isTransactional;
     private final Queue<Sent> uncommitted = new ArrayDeque<>();
@@ -144,7 +144,13 @@ final class Queues implements Output {
         }
 
         @SuppressWarnings("ReferenceEquality") // The task was given this very object.
-        private InputQueue inputOf(Task task) { List<InputQueue> inputs = task.inputs(); for (int i = 0; i < inputs.size(); i++) { if (inputs.get(i).partition() == partition) { return inputs.get(i); } }
+        private InputQueue inputOf(Task task) {
+            List<InputQueue> inputs = task.inputs();
+            for (int i = 0; i < inputs.size(); i++) {
+                if (inputs.get(i).partition() == partition) {
+                    return inputs.get(i);
+                }
+            }
             InputQueue input = task.addInput(partition, new Start(new OffsetAndMetadata(0), false));
             input.brokerLag(0);
             return input;
@@ -155,7 +161,7 @@ final class Queues implements Output {
         /** What the topology has written, and the test has not read. */
         final Log.Reader written;
 
- private final Log output = new Log();
+        private final Log output = new Log();
 
         private final String name;
         private final List<Lane> lanes;
@@ -164,7 +170,7 @@ final class Queues implements Output {
 
         private final Log.@Nullable Reader beginning;
         private final long[] ends = new long[partitions];
-        
+
         private boolean isWritten;
 
         private Topic(String name) {
@@ -197,9 +203,13 @@ final class Queues implements Output {
                 throw new StreamsException("The topic \"%s\" has %d partitions, so there is no partition %d."
                         .formatted(name, partitions, partition));
             }
-            Message message =
-                    new Message(partition != null ? partition : partitionOf(key), Message.copy(key), Message.copy(value), timestamp, headers.toArray());
- if (isTransactional) {
+            Message message = new Message(
+                    partition != null ? partition : partitionOf(key),
+                    Message.copy(key),
+                    Message.copy(value),
+                    timestamp,
+                    headers.toArray());
+            if (isTransactional) {
                 uncommitted.add(new Sent(this, message));
             } else {
                 write(message);
@@ -218,7 +228,11 @@ final class Queues implements Output {
         /** A partition's records between two offsets, if a store is restored from this topic. */
         List<ConsumerRecord<byte[], byte[]>> history(int partition, long from, long to) {
             Log.Reader reader = requireNonNull(beginning).copy();
-            return Stream.generate(reader::next).limit(reader.left()).filter(message -> message.partition == partition && message.offset >= from && message.offset < to) .map(message -> message.asRead(name)) .toList();
+            return Stream.generate(reader::next)
+                    .limit(reader.left())
+                    .filter(message -> message.partition == partition && message.offset >= from && message.offset < to)
+                    .map(message -> message.asRead(name))
+                    .toList();
         }
 
         long end(int partition) {
@@ -232,13 +246,15 @@ final class Queues implements Output {
         private void write(Message message) {
             isWritten = true;
             append(message);
- output.add(message);
+            output.add(message);
         }
 
         private void append(Message message) {
             message.offset = ends[message.partition]++;
             if (isRead()) {
- if (history != null) { history.add(message); }
+                if (history != null) {
+                    history.add(message);
+                }
                 Lane lane = lanes.get(message.partition);
                 lane.waiting.add(message);
                 if (lane.waiting.size() == 1) {
