@@ -35,6 +35,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs every stateful family on a real broker with several partitions. One instance takes the first half of the input,
@@ -53,7 +55,7 @@ class TakeoverTest {
 
     private final List<Throwable> failures = new CopyOnWriteArrayList<>();
 
-    private enum Engine {
+    enum Engine {
         MILLRACE,
         KAFKA_STREAMS
     }
@@ -70,21 +72,27 @@ class TakeoverTest {
 
     @Test
     void millraceTakesOverFromKafkaStreams() throws Exception {
-        run("takeover", Engine.KAFKA_STREAMS, Engine.MILLRACE);
+        run("takeover", Engine.KAFKA_STREAMS, Engine.MILLRACE, "at_least_once");
     }
 
     @Test
     void kafkaStreamsTakesBack() throws Exception {
-        run(Families.HANDED_BACK, Engine.MILLRACE, Engine.KAFKA_STREAMS);
+        run(Families.HANDED_BACK, Engine.MILLRACE, Engine.KAFKA_STREAMS, "exactly_once_v2");
     }
 
-    @Test
+    @ParameterizedTest
     @Tag("long")
-    void millraceMovesToAnEmptyDisk() throws Exception {
-        run("move", Engine.MILLRACE, Engine.MILLRACE);
+    @CsvSource({
+        "takeover-eos, KAFKA_STREAMS, MILLRACE, exactly_once_v2",
+        "back-alo, MILLRACE, KAFKA_STREAMS, at_least_once",
+        "move, MILLRACE, MILLRACE, exactly_once_v2"
+    })
+    void alsoUnderTheOtherGuaranteeAndWithinOneEngine(String id, Engine first, Engine second, String guarantee)
+            throws Exception {
+        run(id, first, second, guarantee);
     }
 
-    private void run(String id, Engine first, Engine second) throws Exception {
+    private void run(String id, Engine first, Engine second, String guarantee) throws Exception {
         Stream.concat(INPUTS.stream(), Stream.of("global", "out"))
                 .distinct()
                 .forEach(topic -> broker.createTopic(id + "-" + topic, PARTITIONS));
@@ -97,7 +105,7 @@ class TakeoverTest {
 
         List<ProducerRecord<String, String>> firstHalf = input.subList(0, HALF);
         send(firstHalf);
-        AutoCloseable instance = start(first, id);
+        AutoCloseable instance = start(first, id, guarantee);
         try (instance;
                 Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()))) {
             long tasksInput = firstHalf.stream()
@@ -109,7 +117,7 @@ class TakeoverTest {
         }
 
         send(input.subList(HALF, input.size()));
-        AutoCloseable successor = start(second, id);
+        AutoCloseable successor = start(second, id, guarantee);
         try (successor;
                 KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
                         Map.<String, Object>of(
@@ -169,8 +177,9 @@ class TakeoverTest {
         return results;
     }
 
-    private AutoCloseable start(Engine engine, String id) {
+    private AutoCloseable start(Engine engine, String id, String guarantee) {
         Properties settings = settings(id);
+        settings.put("processing.guarantee", guarantee);
         if (engine == Engine.MILLRACE) {
             return Families.start(id, settings, failures::add);
         }

@@ -12,6 +12,7 @@ final class Closer extends Thread {
     private final Shared shared;
     private final List<Thread> others;
     private final GroupMembershipOperation membership;
+    private final Runnable stopOthers;
     private final Runnable finish;
 
     /** The others are the supervisor's thread and that of the global stores, which the workers need to the last. */
@@ -20,12 +21,14 @@ final class Closer extends Thread {
             Crew crew,
             Shared shared,
             List<Thread> others,
+            Runnable stopOthers,
             GroupMembershipOperation membership,
             Runnable finish) {
         super(name);
         this.crew = crew;
         this.shared = shared;
         this.others = others;
+        this.stopOthers = stopOthers;
         this.membership = membership;
         this.finish = finish;
     }
@@ -38,11 +41,7 @@ final class Closer extends Thread {
             for (WorkerThread thread : crew.all()) {
                 awaitWorker(thread, patienceEndsMs);
             }
-            others.stream()
-                    .filter(Globals.class::isInstance)
-                    .map(Globals.class::cast)
-                    .forEach(Globals::requestStop);
-            shared.supervisor().stop();
+            stopOthers.run();
             shared.brokers().close();
             for (Thread other : others) {
                 other.join(2 * PATIENCE_MS);

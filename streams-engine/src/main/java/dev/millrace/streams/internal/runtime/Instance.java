@@ -299,6 +299,13 @@ public final class Instance {
         return globals == null ? List.of(supervisorThread) : List.of(supervisorThread, globals);
     }
 
+    private void stopOthers() {
+        if (globals != null) {
+            globals.requestStop();
+        }
+        shared.supervisor().stop();
+    }
+
     private String adminId() {
         return clientId + "-admin";
     }
@@ -342,7 +349,7 @@ public final class Instance {
     private void shutDown(State pending, State end, GroupMembershipOperation membership) {
         lifecycle.moveTo(
                 () -> pending,
-                () -> new Closer(clientId + "-closer", crew, shared, others(), membership, () -> {
+                () -> new Closer(clientId + "-closer", crew, shared, others(), this::stopOthers, membership, () -> {
                             release();
                             lifecycle.moveTo(end);
                             closed.countDown();

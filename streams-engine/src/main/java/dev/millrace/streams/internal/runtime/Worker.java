@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 final class Worker {
     private static final long LAUNCH_WAIT_MS = 10;
     private static final long FIRST_RATION = 1_000;
-    private static final long MAINTENANCE_MS = 1_000;
+
     private static final long LAST_ROUND_MS = 3_500;
     private static final long LAST_ROUND_WITH_WORK_MS = 30_000;
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
@@ -57,7 +57,7 @@ final class Worker {
     private final Standbys standbys;
     private final WorkerState state;
     private final Turns turns;
-    private final Ration ration;
+    private final Pace pace;
     private final Committer committer;
     private final Fencing fencing;
     private final Sweeper sweeper;
@@ -74,8 +74,7 @@ final class Worker {
     private @Nullable RuntimeException failedInCallback;
     private boolean working;
     private boolean finished;
-    private boolean uncommitted;
-    private long lastCommitMs;
+
     private long waitedNanos;
     private long commits;
 
@@ -97,15 +96,16 @@ final class Worker {
         this.tasks = new Tasks(plan, shared, intake, startOffsets, restorer, standbys);
         this.state = new WorkerState(shared.config(), shared.resources());
         // A commit interval that the user chose holds until emitting has proved too slow for it.
-        this.ration = new Ration(clients.cadence.equals(Cadence.ADAPTIVE) ? FIRST_RATION : Long.MAX_VALUE);
+        Ration ration = new Ration(clients.cadence.equals(Cadence.ADAPTIVE) ? FIRST_RATION : Long.MAX_VALUE);
         this.committer = new Committer(consumer, shared.config().exactlyOnce(), ration, time, clients.sessionMs);
+        this.pace = new Pace(clients.cadence, ration, state, intake);
         this.turns = new Turns(time, state, ration, meters);
         meters.state = state;
         group.join(consumer);
     }
 
     void step(Topics topics) {
-        uncommitted |= poll(waitMs());
+        pace.uncommitted |= poll(waitMs());
         Publisher out = connect(topics);
         out.check();
         follow();
@@ -125,8 +125,8 @@ final class Worker {
         out.dispatch();
         intake.regulate();
         working = work + restored > 0;
-        uncommitted |= work > 0;
-        if (canCommit && isCommitDue()) {
+        pace.uncommitted |= work > 0;
+        if (canCommit && pace.isDue(tasks.running(), time.milliseconds())) {
             commit();
         }
         group.askForRoundIfDue(isSettled() && standbys.areWarm());
@@ -191,7 +191,7 @@ final class Worker {
 
     /** Aborts the transaction and drops all uncommitted work. The next steps open the tasks again. */
     void rollBack() {
-        uncommitted = false;
+        pace.uncommitted = false;
         turns.takeCare();
         try {
             tasks.abandonAll();
@@ -222,11 +222,11 @@ final class Worker {
         long start = time.milliseconds();
         while (group.isRebalancing()
                 && !shared.supervisor().isUnreachable()
-                && time.milliseconds() - start < (uncommitted ? LAST_ROUND_WITH_WORK_MS : LAST_ROUND_MS)) {
+                && time.milliseconds() - start < (pace.uncommitted ? LAST_ROUND_WITH_WORK_MS : LAST_ROUND_MS)) {
             poll(LAUNCH_WAIT_MS);
             intake.regulate();
         }
-        if (group.isRebalancing() && uncommitted) {
+        if (group.isRebalancing() && pace.uncommitted) {
             throw new RebalanceInProgressException("The group's rebalance has not ended.");
         }
         release(tasks.outdatedBy(Map.of()));
@@ -281,18 +281,10 @@ final class Worker {
         if (working || !restorer.isIdle()) {
             return 0;
         }
-        long now = time.milliseconds();
         long wait = isRunning() && !standbys.awaitAnswer() ? pollMs : LAUNCH_WAIT_MS;
-        if (group.isRebalancing() || shared.controls().paused) {
-            return wait;
-        }
-        if (uncommitted) {
-            wait = Math.min(wait, Math.max(1, clients.cadence.caughtUpMs() - (now - lastCommitMs)));
-        }
-        for (Task task : tasks.running()) {
-            wait = Math.min(wait, task.nextPunctuationMs() - now);
-        }
-        return Math.max(0, wait);
+        return group.isRebalancing() || shared.controls().paused
+                ? wait
+                : pace.limit(wait, tasks.running(), time.milliseconds());
     }
 
     private boolean poll(long waitMs) {
@@ -349,23 +341,10 @@ final class Worker {
         tasks.close(leaving);
     }
 
-    private boolean isCommitDue() {
-        long since = time.milliseconds() - lastCommitMs;
-        if (ration.left() == 0 || tasks.running().stream().anyMatch(Task::commitRequested)) {
-            return true;
-        }
-        if (!uncommitted) {
-            return since >= MAINTENANCE_MS;
-        }
-        return since >= clients.cadence.backlogMs()
-                || state.wantsCommit()
-                || (since >= clients.cadence.caughtUpMs() && !intake.hasBacklog());
-    }
-
     private void commit() {
         long start = time.milliseconds();
         // Just after a rollback, an empty commit says nothing about whether the trouble is over.
-        boolean progressed = tasks.running().stream().anyMatch(task -> task.processed() > 0) || !uncommitted;
+        boolean progressed = tasks.running().stream().anyMatch(task -> task.processed() > 0) || !pace.uncommitted;
         commitTasks();
         state.maintain(start);
         if (isRunning()) {
@@ -373,9 +352,7 @@ final class Worker {
         }
         turns.committed();
         commits += progressed && isRunning() ? 1 : 0;
-        // A long commit must leave time for records, but a short one should not delay the next results.
-        long end = time.milliseconds();
-        lastCommitMs = end - start > clients.cadence.caughtUpMs() / 2 ? end : start;
+        pace.committed(start, time.milliseconds());
     }
 
     private void commitTasks() {
@@ -384,7 +361,7 @@ final class Worker {
             long start = time.nanoseconds();
             meters.commits.record(start, committer.commit(tasks.running(), out) ? 1 : 0, 0);
         }
-        uncommitted = false;
+        pace.uncommitted = false;
     }
 
     private final class Rebalances implements Group.Listener {

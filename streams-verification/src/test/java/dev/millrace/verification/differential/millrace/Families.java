@@ -38,7 +38,7 @@ public final class Families {
     /** Longer than the input lasts before its last records. */
     public static final Duration GRACE = Duration.ofHours(1);
 
-    /** The id of the run that Kafka Streams finishes. */
+    /** Starts the ids of the runs that Kafka Streams finishes. */
     public static final String HANDED_BACK = "back";
 
     private static final Duration RETENTION = Duration.ofDays(1);
@@ -127,7 +127,8 @@ public final class Families {
         Joined<String, String, String> options = Joined.as("versions");
         // Kafka Streams cannot restore a grace period's buffer.
         writeEach(
-                "versions", a.join(versions, PLUS, id.equals(HANDED_BACK) ? options : options.withGracePeriod(GRACE)));
+                "versions",
+                a.join(versions, PLUS, id.startsWith(HANDED_BACK) ? options : options.withGracePeriod(GRACE)));
         return builder.build();
     }
 
