@@ -31,14 +31,14 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>A fault hits only a process that is taking records. After most, every result so far has to arrive before the next.
  * After the others any output will do, so that the next fault meets a recovery. A failed run keeps its logs and data.
  *
- * <p>The system properties {@code faults.count}, {@code faults.seed} and {@code faults.standbys} vary the run.
+ * <p>Instances that start in the second half of the run ask for a standby. The system properties {@code faults.count}
+ * and {@code faults.seed} vary the run.
  */
 @Tag("long")
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It freezes a process with a signal.")
 class FaultRunTest {
     private static final int FAULTS = Integer.getInteger("faults.count", 100);
     private static final long SEED = Long.getLong("faults.seed", 1);
-    private static final int STANDBYS = Integer.getInteger("faults.standbys", 0);
     private static final int INSTANCES = 3;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -62,6 +62,7 @@ class FaultRunTest {
 
     private final Random random = new Random(SEED);
     private final Child[] instances = new Child[INSTANCES];
+    private int standbys;
     private Launcher launcher;
     private ReplicatedCluster cluster;
 
@@ -105,6 +106,7 @@ class FaultRunTest {
         List<Fault> deck = new ArrayList<>();
         boolean settled = true;
         for (int number = 1; number <= FAULTS; number++) {
+            standbys = number > FAULTS / 2 ? 1 : 0;
             if (deck.isEmpty()) {
                 List.of(Fault.values()).forEach(fault -> deck.addAll(Collections.nCopies(fault.inTen, fault)));
                 Collections.shuffle(deck, random);
@@ -166,7 +168,7 @@ class FaultRunTest {
     }
 
     private String[] arguments(int instance) {
-        return new String[] {cluster.servers(), stateOf(instance).toString(), Integer.toString(STANDBYS)};
+        return new String[] {cluster.servers(), stateOf(instance).toString(), Integer.toString(standbys)};
     }
 
     private Path stateOf(int instance) {

@@ -6,6 +6,7 @@ import dev.millrace.streams.status.TaskStatus;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -18,6 +19,9 @@ final class ShopProcess {
     static final Duration SESSION = Duration.ofSeconds(4);
     static final Duration GRACE = Duration.ofMinutes(3);
     static final String WORKING = "working";
+
+    /** A worker takes no records while it commits, which can last a while on a busy machine. */
+    private static final int IDLE_AFTER_LOOKS = 4;
 
     private ShopProcess() {}
 
@@ -36,6 +40,8 @@ final class ShopProcess {
         Child.exitWithParent(() -> instances.forEach(KafkaStreams::close));
 
         long[] processed = new long[instances.size()];
+        int[] idleLooks = new int[instances.size()];
+        Arrays.fill(idleLooks, IDLE_AFTER_LOOKS);
         while (instances.stream().noneMatch(instance -> instance.state() == KafkaStreams.State.ERROR)) {
             Utils.sleep(400);
             boolean working = true;
@@ -44,7 +50,8 @@ final class ShopProcess {
                 StreamsStatus status = instances.get(i).status();
                 long now =
                         status.tasks().stream().mapToLong(TaskStatus::processed).sum();
-                working &= now > processed[i];
+                idleLooks[i] = now > processed[i] ? 0 : idleLooks[i] + 1;
+                working &= idleLooks[i] < IDLE_AFTER_LOOKS;
                 processed[i] = now;
                 tasks.append(" | ").append(status.state());
                 status.tasks().forEach(task -> tasks.append(" " + task.id() + ":" + task.state()));
