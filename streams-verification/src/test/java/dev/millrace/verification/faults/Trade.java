@@ -151,7 +151,8 @@ final class Trade implements AutoCloseable {
             if (id * ORDER_EVERY_MS % TICK_MS == 0) {
                 do {
                     Utils.sleep(TICK_MS);
-                } while (sends && ledgers.values().stream().anyMatch(ledger -> ledger.owed() - ledger.settled() > mostOwed));
+                } while (sends
+                        && ledgers.values().stream().anyMatch(ledger -> ledger.owed() - ledger.settled() > mostOwed));
             }
             if (time % Shop.WINDOW_MS < ORDER_EVERY_MS) {
                 inWindow = new int[CUSTOMERS];
