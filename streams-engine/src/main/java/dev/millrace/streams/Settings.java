@@ -10,6 +10,7 @@ import dev.millrace.streams.errors.LogAndFailExceptionHandler;
 import dev.millrace.streams.errors.LogAndFailProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
+import dev.millrace.streams.internal.dsl.Optimization;
 import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.TimestampExtractor;
 import dev.millrace.streams.state.HostInfo;
@@ -102,6 +103,7 @@ final class Settings {
                 ConfigDef.Type.STRING,
                 StreamsConfig.ERRORS_STOP,
                 in(StreamsConfig.ERRORS_STOP, StreamsConfig.ERRORS_RETRY, StreamsConfig.ERRORS_DEAD_LETTER));
+        honour("processing.exception.handler.global.enabled", ConfigDef.Type.BOOLEAN, false, null);
         honour(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
         honour(StreamsConfig.STATE_DIR_CONFIG, ConfigDef.Type.STRING, stateDir, new ConfigDef.NonEmptyString());
         honour(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
@@ -119,7 +121,11 @@ final class Settings {
                 StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_DEFAULT,
                 ConfigDef.CaseInsensitiveValidString.in("READ_UNCOMMITTED", "READ_COMMITTED"));
         honour(StreamsConfig.DSL_STORE_SUPPLIERS_CLASS_CONFIG, ConfigDef.Type.CLASS, null, null);
-        honour(StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG, ConfigDef.Type.STRING, StreamsConfig.NO_OPTIMIZATION, null);
+        honour(
+                StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG,
+                ConfigDef.Type.STRING,
+                StreamsConfig.NO_OPTIMIZATION,
+                (key, value) -> Optimization.parse(value));
         honour(
                 StreamsConfig.DSL_STORE_FORMAT_CONFIG,
                 ConfigDef.Type.STRING,
@@ -161,7 +167,6 @@ final class Settings {
             StreamsConfig.BUILT_IN_METRICS_VERSION_CONFIG,
             StreamsConfig.LOG_SUMMARY_INTERVAL_MS_CONFIG,
             StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG,
-            "processing.exception.handler.global.enabled",
             StreamsConfig.RACK_AWARE_ASSIGNMENT_NON_OVERLAP_COST_CONFIG,
             StreamsConfig.RACK_AWARE_ASSIGNMENT_STRATEGY_CONFIG,
             StreamsConfig.RACK_AWARE_ASSIGNMENT_TRAFFIC_COST_CONFIG,

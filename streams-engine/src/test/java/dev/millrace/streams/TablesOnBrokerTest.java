@@ -6,11 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.GlobalKTable;
 import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.Produced;
+import dev.millrace.streams.processor.api.ContextualProcessor;
+import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.state.QueryableStoreTypes;
 import dev.millrace.streams.state.ReadOnlyKeyValueStore;
+import dev.millrace.streams.state.TimestampedKeyValueStore;
+import dev.millrace.streams.state.ValueAndTimestamp;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -105,6 +113,37 @@ class TablesOnBrokerTest extends OnBroker {
         second.resume();
         cluster.expectValues("1", "1");
         assertThat(Cluster.ADMIN.listTopics().names().get()).doesNotContain(cluster.id + "-names-changelog");
+    }
+
+    @Test
+    void whatAProcessorWritesIntoTheCachedStoreAboveItIsCommittedOnClose() {
+        cluster.settings.put("commit.interval.ms", 9_000);
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>table(cluster.in, Materialized.as("names"))
+                .toStream()
+                .process(
+                        () -> new ContextualProcessor<String, String, String, String>() {
+                            @Override
+                            public void process(Record<String, String> record) {
+                                context().forward(record);
+                                if (!record.key().equals("copy")) {
+                                    context()
+                                            .<TimestampedKeyValueStore<String, String>>getStateStore("names")
+                                            .put("copy", ValueAndTimestamp.make("copied", record.timestamp()));
+                                }
+                            }
+                        },
+                        "names")
+                .to(cluster.out, Produced.streamPartitioner((topic, key, value, count) -> Optional.of(Set.of(0))));
+        KafkaStreams streams = cluster.running(builder.build());
+        cluster.send("key", "value");
+        eventually(() -> assertThat(names(streams).get("key")).isEqualTo("value"));
+        streams.close();
+
+        cluster.expectValues("value", "copied");
+        cluster.expect(
+                cluster.id + "-names-changelog",
+                records -> assertThat(records).extracting(ConsumerRecord::key).containsExactly("key", "copy"));
     }
 
     private String namesTopic(int partitions) {

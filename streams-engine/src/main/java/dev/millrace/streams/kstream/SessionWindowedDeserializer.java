@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link SessionWindowedSerializer} wrote. */
 public class SessionWindowedDeserializer<T extends @Nullable Object> implements Deserializer<Windowed<T>> {
-    /** The setting that names the inner key's deserializer. */
+    /** The setting that names the inner key's serde, or its deserializer. */
     public static final String WINDOWED_INNER_DESERIALIZER_CLASS =
             TimeWindowedDeserializer.WINDOWED_INNER_DESERIALIZER_CLASS;
 

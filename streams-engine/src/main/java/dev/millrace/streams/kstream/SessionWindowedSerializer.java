@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a session's key as the inner key, the session's end and then its start. */
 public class SessionWindowedSerializer<T extends @Nullable Object> implements Serializer<Windowed<T>> {
-    /** The setting that names the inner key's serializer. */
+    /** The setting that names the inner key's serde, or its serializer. */
     public static final String WINDOWED_INNER_SERIALIZER_CLASS = TimeWindowedSerializer.WINDOWED_INNER_SERIALIZER_CLASS;
 
     private final TimeWindowedSerializer<T> base;

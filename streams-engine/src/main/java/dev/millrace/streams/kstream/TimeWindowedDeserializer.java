@@ -18,7 +18,7 @@ public class TimeWindowedDeserializer<T extends @Nullable Object> implements Des
     /** The setting that gives the windows' size in milliseconds. */
     public static final String WINDOW_SIZE_MS_CONFIG = "window.size.ms";
 
-    /** The setting that names the inner key's deserializer. */
+    /** The setting that names the inner key's serde, or its deserializer. */
     public static final String WINDOWED_INNER_DESERIALIZER_CLASS = "windowed.inner.deserializer.class";
 
     private @Nullable Deserializer<T> inner;

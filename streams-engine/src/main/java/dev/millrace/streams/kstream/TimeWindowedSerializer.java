@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a time window's key as the inner key and then the window's start. */
 public class TimeWindowedSerializer<T extends @Nullable Object> implements Serializer<Windowed<T>> {
-    /** The setting that names the inner key's serializer. */
+    /** The setting that names the inner key's serde, or its serializer. */
     public static final String WINDOWED_INNER_SERIALIZER_CLASS = "windowed.inner.serializer.class";
 
     private @Nullable Serializer<T> inner;

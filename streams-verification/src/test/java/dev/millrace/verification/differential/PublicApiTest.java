@@ -2,6 +2,8 @@ package dev.millrace.verification.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.streams.StreamsConfig;
+import dev.millrace.verification.differential.millrace.Calls;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
@@ -23,12 +25,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** Compares the two engines' public types by reflection. What Millrace lacks must be named in the migration page. */
 class PublicApiTest {
@@ -71,6 +79,31 @@ class PublicApiTest {
                             name.endsWith("*") ? absent.startsWith(name.replace("*", "")) : absent.equals(name));
         }
         assertThat(missing).isEmpty();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> helpersAndValueTypesAnswerAlike() {
+        Map<String, String> ours = Calls.results();
+        return DynamicTest.stream(
+                dev.millrace.verification.differential.kafka.Calls.results().entrySet().stream(),
+                Map.Entry::getKey,
+                theirs -> assertThat(ours.get(theirs.getKey())).isEqualTo(theirs.getValue()));
+    }
+
+    @Test
+    void everySettingIsTheEnginesOrAClientsAndIsDocumented() throws IOException {
+        Set<String> keys =
+                new TreeSet<>(org.apache.kafka.streams.StreamsConfig.configDef().names());
+        Stream.of(ConsumerConfig.configNames(), ProducerConfig.configNames(), AdminClientConfig.configNames())
+                .forEach(keys::removeAll);
+        // The windowed serdes read these.
+        keys.removeAll(Set.of("window.size.ms", "windowed.inner.class.serde"));
+        // And the serde of lists reads these.
+        keys.removeIf(key -> key.startsWith("default.list."));
+
+        assertThat(keys).hasSizeGreaterThan(40).isSubsetOf(StreamsConfig.knownKeys());
+        assertThat(Files.readString(PAGE.resolveSibling("settings.md")))
+                .contains(keys.stream().map(key -> "`" + key + "`").toList());
     }
 
     /** The names in the first column of the page's table of what is left out. */

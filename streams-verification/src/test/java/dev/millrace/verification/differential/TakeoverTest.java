@@ -92,10 +92,39 @@ class TakeoverTest {
         run(id, first, second, guarantee);
     }
 
-    private void run(String id, Engine first, Engine second, String guarantee) throws Exception {
+    @Test
+    @Tag("long")
+    void bothCreateTheSameTopicsAndShowTheSameMetrics() throws Exception {
+        Traces theirs = tracesOf(Engine.KAFKA_STREAMS, "theirs");
+        Traces ours = tracesOf(Engine.MILLRACE, "ours");
+
+        assertThat(theirs.topics()).hasSizeGreaterThan(15);
+        assertThat(ours.topics()).isEqualTo(theirs.topics());
+        assertThat(theirs.metrics()).hasSizeGreaterThan(40);
+        assertThat(ours.metrics()).containsAll(theirs.metricsThatAreKept());
+    }
+
+    private Traces tracesOf(Engine engine, String id) throws Exception {
+        createTopics(id);
+        send(input(id).subList(0, 50));
+        AutoCloseable instance = start(engine, id, "at_least_once");
+        try (instance;
+                Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()))) {
+            eventually(() -> assertThat(committedInput(admin, id)).isEqualTo(44));
+            eventually(() -> assertThat(Traces.of(admin, id).metrics())
+                    .anyMatch(name -> name.startsWith("stream-state-metrics")));
+            return Traces.of(admin, id);
+        }
+    }
+
+    private static void createTopics(String id) {
         Stream.concat(INPUTS.stream(), Stream.of("global", "out"))
                 .distinct()
                 .forEach(topic -> broker.createTopic(id + "-" + topic, PARTITIONS));
+    }
+
+    private void run(String id, Engine first, Engine second, String guarantee) throws Exception {
+        createTopics(id);
         List<ProducerRecord<String, String>> input = input(id);
         Map<String, String> expected = expected(id, input);
         assertThat(expected.keySet().stream()

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.utils.Utils;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The bytes of a windowed key on a topic: the inner key, then the window's start, or for a session its end and start.
  */
 public final class WindowedKeys {
+    private static final String SERDE_KEY = "windowed.inner.class.serde";
+
     private WindowedKeys() {}
 
     /** The half that the code gave, or else a new, configured one from the first of the two settings that is set. */
@@ -27,7 +30,7 @@ public final class WindowedKeys {
             Function<Serde<?>, ?> half,
             Consumer<T> configure) {
         Object direct = configs.get(key);
-        Object serde = configs.get("windowed.inner.class.serde");
+        Object serde = configs.get(SERDE_KEY);
         if (direct == null && serde == null) {
             if (given == null) {
                 throw new IllegalArgumentException(
@@ -36,11 +39,16 @@ public final class WindowedKeys {
             }
             return given;
         }
+        Object made = direct != null ? instance(key, direct) : instance(SERDE_KEY, requireNonNull(serde));
+        Object found = made instanceof Serde<?> whole ? half.apply(whole) : made;
+        if (!contract.isInstance(found)) {
+            throw new ConfigException(
+                    direct != null ? key : SERDE_KEY,
+                    made.getClass().getName(),
+                    "Name a Serde or a " + contract.getSimpleName() + ".");
+        }
         @SuppressWarnings("unchecked") // The settings name a class; its type argument cannot be checked.
-        T named = (T)
-                (direct != null
-                        ? instance(key, direct, contract)
-                        : half.apply(instance("windowed.inner.class.serde", requireNonNull(serde), Serde.class)));
+        T named = (T) found;
         if (given == null) {
             configure.accept(named);
             return named;
@@ -69,7 +77,7 @@ public final class WindowedKeys {
         return Arrays.copyOf(data, data.length - suffix);
     }
 
-    private static <T> T instance(String key, Object name, Class<T> contract) {
-        return Utils.newInstance((Class<?>) ConfigDef.parseType(key, name, ConfigDef.Type.CLASS), contract);
+    private static Object instance(String key, Object name) {
+        return Utils.newInstance((Class<?>) ConfigDef.parseType(key, name, ConfigDef.Type.CLASS), Object.class);
     }
 }

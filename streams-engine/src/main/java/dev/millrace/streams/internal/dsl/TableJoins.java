@@ -25,6 +25,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serdes;
 import org.jspecify.annotations.Nullable;
@@ -191,16 +192,26 @@ final class TableJoins {
         }
 
         private static <T, M> StreamPartitioner<T, M> byKeyAlone(StreamPartitioner<T, Void> given) {
-            return (topic, key, message, count) -> {
-                Optional<Set<Integer>> partitions =
-                        given.partitions(topic, key, Nulls.allow(null), new RecordHeaders(), count);
-                if (partitions.isPresent() && partitions.get().size() != 1) {
-                    throw new StreamsException(
-                            "A foreign-key join's partitioner named the partitions %s. It must name exactly one."
-                                    .formatted(partitions.get()));
-                }
-                return partitions;
-            };
+            return new ByKeyAlone<>(given);
+        }
+    }
+
+    /** Hides the join's own message from the user's partitioner. */
+    private record ByKeyAlone<K, M>(StreamPartitioner<K, Void> given) implements StreamPartitioner<K, M> {
+        @Override
+        public Optional<Set<Integer>> partitions(String topic, K key, M message, int count) {
+            return partitions(topic, key, message, new RecordHeaders(), count);
+        }
+
+        @Override
+        public Optional<Set<Integer>> partitions(String topic, K key, M message, Headers headers, int count) {
+            Optional<Set<Integer>> partitions = given.partitions(topic, key, Nulls.allow(null), headers, count);
+            if (partitions.isPresent() && partitions.get().size() != 1) {
+                throw new StreamsException(
+                        "A foreign-key join's partitioner named the partitions %s. It must name exactly one."
+                                .formatted(partitions.get()));
+            }
+            return partitions;
         }
     }
 }

@@ -40,7 +40,8 @@ public record Plan(
         return new Subtopology(
                 0,
                 subtopologies.stream().flatMap(part -> part.nodes().stream()).toList(),
-                subtopologies.stream().flatMap(part -> part.stores().stream()).toList());
+                subtopologies.stream().flatMap(part -> part.stores().stream()).toList(),
+                false);
     }
 
     private boolean isChangelog(String topic) {

@@ -61,10 +61,11 @@ public final class Planner {
                             .flatMap(draft -> blueprint.storesOf(draft.name()).stream())
                             .distinct()
                             .map(this::store)
-                            .toList());
-            if (blueprint.isGlobal(drafts)) {
+                            .toList(),
+                    blueprint.isGlobal(drafts));
+            if (part.global()) {
                 globals.add(part);
-                subtopologies.add(new Subtopology(part.id(), List.of(), List.of()));
+                subtopologies.add(new Subtopology(part.id(), List.of(), List.of(), false));
             } else {
                 subtopologies.add(part);
             }

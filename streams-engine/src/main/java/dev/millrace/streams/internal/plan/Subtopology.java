@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes parents before their children
  * @param stores upstream first, which is the order in which they emit
+ * @param global whether it fills a global store
  */
-public record Subtopology(int id, List<Node> nodes, List<StoreSpec> stores) {
+public record Subtopology(int id, List<Node> nodes, List<StoreSpec> stores, boolean global) {
     public List<Node.Source> sources() {
         return nodesOf(Node.Source.class);
     }

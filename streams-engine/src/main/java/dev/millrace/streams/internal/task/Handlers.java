@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one task's failures to the user's three exception handlers, and sends the dead letters that they ask for. */
 final class Handlers {
+    private static final String IN_GLOBAL_STORES = "processing.exception.handler.global.enabled";
+
     private final TaskContext task;
     private final DeserializationExceptionHandler reading;
     private final ProcessingExceptionHandler processing;
@@ -41,10 +43,12 @@ final class Handlers {
     /** Whether a refused record needs its context, which costs an object for each send. */
     final boolean watchesSends;
 
-    Handlers(TaskContext task, StreamsConfig config) {
+    Handlers(TaskContext task, StreamsConfig config, boolean global) {
         this.task = task;
         this.reading = config.deserializationExceptionHandler();
-        this.processing = config.processingExceptionHandler();
+        this.processing = global && !config.getBoolean(IN_GLOBAL_STORES)
+                ? new LogAndFailProcessingExceptionHandler()
+                : config.processingExceptionHandler();
         this.writing = config.productionExceptionHandler();
         this.policyDecides = !StreamsConfig.ERRORS_STOP.equals(config.getString(StreamsConfig.ERRORS_POLICY_CONFIG));
         this.keepsDropped = config.getBoolean(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG);

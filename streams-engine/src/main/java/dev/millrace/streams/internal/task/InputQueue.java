@@ -103,6 +103,11 @@ public final class InputQueue {
         lag = offsets;
     }
 
+    /** How many records wait. */
+    public long size() {
+        return batch.size() - index + waiting.stream().mapToLong(List::size).sum();
+    }
+
     public boolean isEmpty() {
         return index == batch.size() && waiting.isEmpty();
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
@@ -47,13 +48,19 @@ record OffsetMetadata(long partitionTime, Map<String, Long> marks) {
             }
             long time = Math.max(UNKNOWN_TIME, in.getLong());
             Map<String, Long> marks = new HashMap<>();
-            for (int left = in.hasRemaining() ? in.getInt() : 0; left > 0; left--) {
+            int count = version == VERSION && in.hasRemaining() ? in.getInt() : 0;
+            for (int i = 0; i < count; i++) {
                 int length = in.getInt();
-                String name = UTF_8.decode(in.slice(in.position(), length)).toString();
+                String name = UTF_8.newDecoder()
+                        .decode(in.slice(in.position(), length))
+                        .toString();
                 marks.put(name, in.position(in.position() + length).getLong());
             }
-            return new OffsetMetadata(time, marks);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException notOurs) {
+            return marks.size() == count && !in.hasRemaining() ? new OffsetMetadata(time, marks) : UNKNOWN;
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | BufferUnderflowException
+                | CharacterCodingException notOurs) {
             return UNKNOWN;
         }
     }

@@ -42,6 +42,7 @@ public final class Task {
 
     private @Nullable Recovery recovery;
     private long processed;
+    private long enforced;
     private long firstUncommittedTime = -1;
     private long latencyMs = -1;
     private long idleSinceMs = -1;
@@ -51,7 +52,7 @@ public final class Task {
     /** Opens the task's stores in a directory that the caller has locked. */
     public Task(TaskId id, Subtopology subtopology, Path directory, Surroundings surroundings, long nowMs) {
         this.subtopology = subtopology;
-        this.context = new TaskContext(id, directory, surroundings, nowMs);
+        this.context = new TaskContext(id, subtopology.global(), directory, surroundings, nowMs);
         this.wiring = new Wiring(subtopology);
         this.maxIdleMs = surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG);
         this.worker = surroundings.state();
@@ -252,6 +253,11 @@ public final class Task {
         return processed;
     }
 
+    /** How many of those it took while another input was empty, and so perhaps out of order. */
+    public long enforced() {
+        return enforced;
+    }
+
     /** The highest timestamp taken from any input, or -1. */
     public long streamTime() {
         return context.streamTime;
@@ -284,10 +290,12 @@ public final class Task {
         InputQueue oldest = null;
         long oldestTime = Long.MAX_VALUE;
         boolean wait = false;
+        boolean anyEmpty = false;
         for (int i = 0; i < inputs.size(); i++) {
             InputQueue input = inputs.get(i);
             InputQueue.Head head = input.peek();
             if (head == null) {
+                anyEmpty = true;
                 wait |= maxIdleMs >= 0 && input.isWorthWaitingFor(maxIdleMs, context.nowMs);
             } else if (oldest == null || head.timestamp() < oldestTime) {
                 oldest = input;
@@ -295,6 +303,7 @@ public final class Task {
             }
         }
         if (!wait || oldest == null) {
+            enforced += anyEmpty && oldest != null ? 1 : 0;
             idleSinceMs = -1;
             return oldest;
         }

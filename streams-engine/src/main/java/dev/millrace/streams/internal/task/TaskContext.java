@@ -59,13 +59,13 @@ final class TaskContext implements StateHost {
 
     private final Map<String, Mark> marks = new TreeMap<>();
 
-    TaskContext(TaskId id, Path directory, Surroundings surroundings, long nowMs) {
+    TaskContext(TaskId id, boolean global, Path directory, Surroundings surroundings, long nowMs) {
         this.id = id;
         this.directory = directory;
         this.surroundings = surroundings;
         this.outbox = new Outbox(surroundings.state().share());
         this.tally = new Tally(id);
-        this.handlers = new Handlers(this, surroundings.config());
+        this.handlers = new Handlers(this, surroundings.config(), global);
         this.nowMs = nowMs;
     }
 

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public class MockProcessorContext<KForward extends @Nullable Object, VForward extends @Nullable Object>
         implements ProcessorContext<KForward, VForward> {
     private final StreamsConfig config;
+    private final String applicationId;
     private final TaskId taskId;
     private final @Nullable File stateDir;
     private final StreamsMetrics metrics = new UserSensors(new Metrics());
@@ -159,6 +160,7 @@ public class MockProcessorContext<KForward extends @Nullable Object, VForward ex
         settings.putIfAbsent(StreamsConfig.APPLICATION_ID_CONFIG, "mock-context");
         settings.putIfAbsent(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, "unused:0");
         this.config = new StreamsConfig(settings);
+        this.applicationId = config.containsKey(StreamsConfig.APPLICATION_ID_CONFIG) ? this.config.applicationId() : "";
         this.taskId = taskId;
         this.stateDir = stateDir;
     }
@@ -222,7 +224,7 @@ public class MockProcessorContext<KForward extends @Nullable Object, VForward ex
 
     @Override
     public String applicationId() {
-        return config.applicationId();
+        return applicationId;
     }
 
     @Override

@@ -22,7 +22,19 @@ class OffsetMetadataTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "reset by an operator", "AgAA", "CQAAAAAAAAPo", "AgAAAAAAAAP3AAAAAX////9z"})
+    @ValueSource(
+            strings = {
+                "",
+                "reset by an operator",
+                "AgAA",
+                "CQAAAAAAAAPo",
+                "AgAAAAAAAAP3AAAAAX////9z",
+                // Bytes left over, a negative count, one name twice, and a name that is no text.
+                "AgAAAAAAAAPoAAAAAHg=",
+                "AgAAAAAAAAPo/////w==",
+                "AgAAAAAAAAPoAAAAAgAAAAFzAAAAAAAAAAUAAAABcwAAAAAAAAAF",
+                "AgAAAAAAAAPoAAAAAQAAAAH/AAAAAAAAAAU="
+            })
     void otherTextMeansAnUnknownTime(String text) {
         assertThat(OffsetMetadata.decode(text)).isEqualTo(new OffsetMetadata(-1, Map.of()));
     }

@@ -33,6 +33,7 @@ public final class Catalog {
         Joins.defineWhole(PROGRAMS::put);
         Processors.define(PROGRAMS::put);
         Configured.define(PROGRAMS::put);
+        Partitioners.define(PROGRAMS::put);
         Failures.define(PROGRAMS::put);
         Mistakes.define(MISTAKES::put);
     }

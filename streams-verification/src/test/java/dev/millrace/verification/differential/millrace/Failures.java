@@ -6,11 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.streams.errors.DeserializationExceptionHandler;
 import dev.millrace.streams.errors.ErrorHandlerContext;
+import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
+import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Produced;
+import dev.millrace.streams.processor.api.Processor;
 import dev.millrace.streams.processor.api.Record;
 import java.util.List;
 import java.util.Map;
@@ -44,12 +47,33 @@ public final class Failures {
             in.mapValues(value -> checked(value)).foreach((key, value) -> s.note("after", key, value));
             s.out(in);
         });
+        add.accept("failing global store", s -> failingGlobalStore(s, true));
         add.accept("unwritable records", s -> {
             s.set("production.exception.handler", OnWriting.class);
             Serializer<String> picky = (topic, text) -> checked(text) == null ? null : text.getBytes(UTF_8);
             Serde<String> serde = Serdes.serdeFrom(picky, new StringDeserializer());
             s.stream("a").selectKey((key, value) -> key + value).to("out", Produced.with(serde, serde));
         });
+    }
+
+    /** Its processor fails for some records, which ends the run unless the handler is enabled there. */
+    static void failingGlobalStore(Scene s, boolean enabled) {
+        s.set("processing.exception.handler", LogAndContinueProcessingExceptionHandler.class);
+        if (enabled) {
+            s.set("processing.exception.handler.global.enabled", true);
+        }
+        s.builder.addGlobalStore(
+                Processors.keyValueStore(s).withLoggingDisabled(),
+                "global",
+                s.consumed(),
+                () -> (Processor<String, String, Void, Void>) record -> {
+                    if (dice(4, record.value()) == 0) {
+                        // Kafka Streams' test driver does not wrap what a global store's processor throws.
+                        throw new StreamsException("refused");
+                    }
+                    s.note("global", record.value());
+                });
+        s.out(s.stream("a"));
     }
 
     private static String checked(String text) {

@@ -146,6 +146,7 @@ final class Mistakes {
         add.accept(
                 "unknown child",
                 s -> s.out(s.stream("a").process(processor((context, record) -> context.forward(record, "x")))));
+        add.accept("failing global store without its handler", s -> Failures.failingGlobalStore(s, false));
         add.accept("failing function", s -> s.out(s.stream("a").mapValues(value -> value.trim())));
         add.accept(
                 "wrong deserializer",

@@ -36,6 +36,7 @@ import dev.millrace.verification.differential.Marked;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Bytes;
@@ -137,6 +138,20 @@ final class Windowing {
     }
 
     static void defineWhole(BiConsumer<String, Consumer<Scene>> add) {
+        add.accept("buffers built step by step", s -> {
+            BufferConfig<?> buffer = switch (s.below(4)) {
+                case 0 -> BufferConfig.unbounded().withMaxRecords(2).emitEarlyWhenFull();
+                case 1 -> BufferConfig.maxRecords(4).withMaxBytes(300).withLoggingEnabled(Map.of("segment.ms", "1000"));
+                case 2 -> BufferConfig.maxRecords(1).withNoBound();
+                default ->
+                    s.trial.restarts()
+                            ? BufferConfig.maxBytes(1)
+                            : BufferConfig.maxRecords(3).withLoggingDisabled();
+            };
+            s.out(s.table()
+                    .suppress(Suppressed.untilTimeLimit(ofMillis(30), buffer))
+                    .toStream());
+        });
         add.accept("windowed tables joined", s -> {
             TimeWindows windows = time(s);
             s.out(written(
