@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Task;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,14 @@ final class Committer {
             publisher.flush();
             proveMembership(tasks);
         }
-        tasks.forEach(task -> task.state().log());
+        // The tasks share each wait for acknowledgements.
+        List<Task> logging = new ArrayList<>(tasks);
+        while (!logging.isEmpty()) {
+            logging.removeIf(task -> !task.state().logNext());
+            if (!exactlyOnce) {
+                publisher.flush();
+            }
+        }
         // The group fences a zombie when it sends offsets, so every record has to be written before then.
         publisher.flush();
 

@@ -43,6 +43,9 @@ final class Ledger extends Keeper {
     /** What a restart would have to replay, with each record's fixed cost as so many bytes. */
     private long unsavedBytes;
 
+    /** How many records have gone to the changelog. */
+    private long sent;
+
     Ledger(Contents contents, @Nullable Shelf shelf, TaskState task) {
         super(contents.spec, contents.host);
         this.contents = contents;
@@ -156,20 +159,29 @@ final class Ledger extends Keeper {
         contents.evictSurplus();
     }
 
-    void log() {
+    /** Sends the puts, and says whether there were any. Once they are acknowledged, a moved row cannot be lost. */
+    boolean logPuts() {
+        long before = sent;
         contents.evictSurplus();
         if (onlyCopy != null && hasUncommittedWrites()) {
             onlyCopy.number().value++;
         }
-        if (!spec.isRestorable() || !contents.hasUncommittedWrites()) {
-            return;
-        }
-        if (contents.versions != null) {
+        if (spec.isRestorable() && contents.versions != null) {
             contents.versions.writes().forEach(write -> send(write, InFlight.NO_HEADERS));
-        } else {
-            tier.journal().forEachChange(this::send);
+        } else if (spec.isRestorable()) {
+            tier.journal().forEachChange(true, this::send);
+        }
+        return sent > before;
+    }
+
+    /** Follows {@link #logPuts}, and says whether there were any. */
+    boolean logTombstones() {
+        long before = sent;
+        if (spec.isRestorable() && contents.versions == null && contents.hasUncommittedWrites()) {
+            tier.journal().forEachChange(false, this::send);
             logClock();
         }
+        return sent > before;
     }
 
     /** Makes the only copy's changes durable, to count once the commit is known to have succeeded. */
@@ -195,7 +207,13 @@ final class Ledger extends Keeper {
     void spill() {
         spilled |= contents.hasUncommittedWrites()
                 || (contents.timeline != null && contents.timeline.time() != contents.timeline.committedTime());
-        log();
+        boolean inOrder = !host.config().exactlyOnce();
+        if (logPuts() && inOrder) {
+            host.awaitSends();
+        }
+        if (logTombstones() && inOrder) {
+            host.awaitSends();
+        }
         contents.forgetWrites();
     }
 
@@ -242,6 +260,7 @@ final class Ledger extends Keeper {
             loggedTime = Math.max(loggedTime, contents.timeline.timeOf(change.key()));
         }
         if (spec.logged()) {
+            sent++;
             boolean hasHeaders = contents.coding.hasHeaders;
             Headers headers = hasHeaders || spec.definition().logsRecordHeaders() ? recordHeaders : InFlight.NO_HEADERS;
             if (hasHeaders && held != null && !spec.definition().logsRecordHeaders()) {

@@ -43,6 +43,7 @@ public final class TaskState {
     private boolean changedSinceCheckpoint;
     private boolean restoredSinceCheckpoint;
     private boolean markedUnclean;
+    private int partsLogged;
     private boolean hasOnlyCopy;
 
     TaskState(StateHost host, WorkerState worker, Usage usage) {
@@ -121,8 +122,26 @@ public final class TaskState {
 
     /** Sends what has changed to the changelogs. */
     public void log() {
+        while (logNext()) {
+            // A transaction, or a caller with no broker, needs no order.
+        }
+    }
+
+    /**
+     * Sends the next part of what has changed, and says whether there was one. Outside a transaction any record may be
+     * lost while later ones arrive, so each part has to be acknowledged before the next. Downstream stores go first, and
+     * puts before tombstones: what a store forgets, or lets expire, is then already where it has moved to.
+     */
+    public boolean logNext() {
         requireSound();
-        ledgers.forEach(Ledger::log);
+        while (partsLogged < 2 * ledgers.size()) {
+            Ledger ledger = ledgers.get(ledgers.size() - 1 - partsLogged / 2);
+            if (partsLogged++ % 2 == 0 ? ledger.logPuts() : ledger.logTombstones()) {
+                return true;
+            }
+        }
+        partsLogged = 0;
+        return false;
     }
 
     /** Every send is acknowledged, and these input offsets are about to be committed. */
@@ -307,7 +326,8 @@ public final class TaskState {
                 .toList();
         markedUnclean = true;
         changedSinceCheckpoint = true;
-        for (Ledger ledger : free) {
+        for (int i = free.size() - 1; i >= 0; i--) {
+            Ledger ledger = free.get(i);
             ledger.spill();
             writing.add(ledger.freeze(false, false));
         }

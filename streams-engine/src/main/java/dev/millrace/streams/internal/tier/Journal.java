@@ -94,21 +94,12 @@ public final class Journal {
         return null;
     }
 
-    /** Gives each changed key once, puts before tombstones, so that a log cut short never lacks both of a moved row. */
-    public void forEachChange(BiConsumer<Stored, Headers> log) {
-        int firstTombstone = size;
+    /** Gives each changed key once: those with a value, or else the tombstones that the changelog needs. */
+    public void forEachChange(boolean puts, BiConsumer<Stored, Headers> log) {
         for (int position = 0; position < size; position++) {
-            if (entry(position) == Arena.NONE) {
-                continue;
-            }
-            if (hasValue(position)) {
-                log.accept(stored(position), headers(position));
-            } else {
-                firstTombstone = Math.min(firstTombstone, position);
-            }
-        }
-        for (int position = firstTombstone; position < size; position++) {
-            if (entry(position) != Arena.NONE && !hasValue(position) && (flags(position) & LOGGED_BEFORE) != 0) {
+            if (entry(position) != Arena.NONE
+                    && hasValue(position) == puts
+                    && (puts || (flags(position) & LOGGED_BEFORE) != 0)) {
                 log.accept(stored(position), headers(position));
             }
         }
