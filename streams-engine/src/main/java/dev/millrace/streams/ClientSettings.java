@@ -78,6 +78,10 @@ final class ClientSettings {
         settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
         refuse(settings, ProducerConfig.TRANSACTIONAL_ID_CONFIG, "each thread needs an id of its own");
         require(settings, "transaction.two.phase.commit.enable", "false", "such a transaction never expires");
+        if (String.valueOf(settings.get(ProducerConfig.ACKS_CONFIG)).trim().equals("0")) {
+            throw new ConfigException(
+                    "acks is 0, so input would be committed for results that were lost. Remove the setting.");
+        }
         if (config.exactlyOnce()) {
             require(settings, ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "true", "exactly-once rests on it");
             Long interval = config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG);

@@ -75,7 +75,7 @@ public class StreamsConfig extends AbstractConfig {
     /** The heap that all stores of the process may fill. The default is derived from the heap's limit. */
     public static final String STATE_HEAP_MAX_BYTES_CONFIG = "state.heap.max.bytes";
 
-    /** The native memory that RocksDB may use in the process. The default is derived from the machine's limit. */
+    /** The native memory that RocksDB may use in the process. The default is derived from the heap and the machine's limit. */
     public static final String STATE_NATIVE_MAX_BYTES_CONFIG = "state.native.max.bytes";
 
     /** Zero makes every table emit each update at once. Any other value leaves caching on. */

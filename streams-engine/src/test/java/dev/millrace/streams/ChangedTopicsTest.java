@@ -3,6 +3,8 @@ package dev.millrace.streams;
 import static dev.millrace.streams.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.status.TaskStatus;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -44,6 +46,43 @@ class ChangedTopicsTest extends OnBroker {
 
         cluster.awaitState(streams, KafkaStreams.State.ERROR);
         assertThat(cluster.failures.get(0)).hasMessageContainingAll("counts", "from 2 to 3", "reset tool");
+    }
+
+    @Test
+    void aGlobalTableReadsPartitionsThatAreAdded() {
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.globalTable(cluster.in, Materialized.as("names"));
+        KafkaStreams streams = cluster.running(builder.build());
+
+        grow();
+        cluster.send(new ProducerRecord<>(cluster.in, 2, "key", "value"));
+
+        eventually(() -> assertThat(UpgradeTest.get(streams, "names", "key")).isEqualTo("value"));
+    }
+
+    @Test
+    void aJoinWaitsWhileItsOtherSideIsMissing() {
+        cluster.settings.putAll(Map.of("wait.for.cluster", true, "metadata.max.age.ms", 500));
+        String names = cluster.in + "-names";
+        Cluster.BROKER.createTopic(names, 2);
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>stream(cluster.in)
+                .leftJoin(builder.<String, String>table(names), (value, name) -> value + name)
+                .to(cluster.out);
+        KafkaStreams streams = cluster.running(builder.build());
+
+        assertThat(Cluster.ADMIN.deleteTopics(List.of(names)).all()).succeedsWithin(Cluster.PATIENCE);
+        eventually(() -> assertThat(streams.status().reason()).contains(names));
+        eventually(() -> assertThat(streams.status().tasks())
+                .allMatch(task -> task.state() == TaskStatus.State.STARTING
+                        && task.partitions().size() == 1));
+        cluster.send("key", "of ");
+        streams.pause();
+        Cluster.BROKER.createTopic(names, 2);
+        cluster.send(new ProducerRecord<>(names, null, 1L, "key", "name"));
+        streams.resume();
+
+        cluster.expectValues("of name");
     }
 
     @Test

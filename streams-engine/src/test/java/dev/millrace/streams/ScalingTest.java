@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.InvalidStateStorePartitionException;
+import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.StateRestoreListener;
 import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.state.QueryableStoreTypes;
 import dev.millrace.streams.state.ReadOnlyKeyValueStore;
 import dev.millrace.streams.status.TaskStatus;
@@ -17,10 +19,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.junit.jupiter.api.Test;
 
 /** Standbys, warm-ups and old directories, with several instances on one host. */
@@ -120,6 +124,32 @@ class ScalingTest extends OnBroker {
         first.close();
         cluster.send(new ProducerRecord<>(cluster.in, partition, "key", "3"));
         cluster.expectValues("1", "2", "3");
+    }
+
+    @Test
+    void aStandbyDoesNotAnswerForAStoreWithLoggingOff() {
+        cluster.settings.put("num.standby.replicas", 1);
+        StreamsBuilder builder = new StreamsBuilder();
+        KGroupedStream<String, String> grouped =
+                builder.<String, String>stream(cluster.in).groupByKey();
+        grouped.count(Materialized.as("logged"));
+        grouped.count(Materialized.<String, Long, KeyValueStore<Bytes, byte[]>>as("unlogged")
+                .withLoggingDisabled());
+        cluster.running(builder.build());
+        KafkaStreams second = cluster.start(builder.build());
+        eventually(() -> assertThat(second.status())
+                .matches(status ->
+                        status.tasks().size() == 1 && status.standbys().size() == 1));
+        int partition = second.status().standbys().get(0).id().partition();
+        cluster.send(new ProducerRecord<>(cluster.in, partition, "key", "value"));
+        Function<String, Object> stale =
+                store -> second.store(StoreQueryParameters.fromNameAndType(store, QueryableStoreTypes.keyValueStore())
+                                .withPartition(partition)
+                                .enableStaleStores())
+                        .get("key");
+
+        eventually(() -> assertThat(stale.apply("logged")).isEqualTo(1L));
+        assertThatThrownBy(() -> stale.apply("unlogged")).isInstanceOf(InvalidStateStorePartitionException.class);
     }
 
     private KafkaStreams watched(Topology topology) {

@@ -59,8 +59,10 @@ class TablesOnBrokerTest extends OnBroker {
             Cluster.ADMIN.deleteTopics(List.of(names)).all().get();
             namesTopic(3);
         }
-        Utils.delete(
-                directory.resolve(cluster.id + ".millrace/0/0_0").resolve(gone).toFile());
+        Utils.delete(directory
+                .resolve(cluster.id + ".millrace/0/global-names")
+                .resolve(gone)
+                .toFile());
         cluster.send(new ProducerRecord<>(names, "key0", "2"));
         read.set(0);
 

@@ -336,6 +336,12 @@ public final class TopicSetup {
                             + " records that are still needed. Change it to %s.")
                     .formatted(topic.name(), found, expected));
         }
+        if (expires) {
+            LOG.warn(
+                    "The changelog \"{}\" has cleanup.policy={}, so a restore lacks the keys that were not written within its retention.",
+                    topic.name(),
+                    found);
+        }
     }
 
     private static boolean adds(String found, String expected, String policy) {

@@ -127,6 +127,11 @@ public final class Group {
         return !isRebalancing() && !verdict.moreToCome();
     }
 
+    /** Whether the last round had no member but those that ask all to stop. */
+    public boolean haveAllStopped() {
+        return verdict.stopsAll() && verdict.members() == 1;
+    }
+
     /** Starts a round if there is reason to. Call it between polls. */
     public void askForRoundIfDue(boolean warmedUp) {
         long now = time.milliseconds();

@@ -73,10 +73,10 @@ final class Placement {
      */
     static Map<String, Lot> place(Set<TaskId> tasks, List<Site> sites, Map<TaskId, Long> ends, Policy policy) {
         Placement placement = new Placement(sites, ends, policy);
-        placement.placeActive(Shares.divide(tasks, sites));
+        placement.placeActive(Shares.divide(tasks, sites, Shares.Deal.IN_RUNS));
         placement.placeStandbys();
         Map<String, Lot> byMember = new HashMap<>();
-        sites.forEach(site -> divideAmongThreads(site, placement.lotOf(site), byMember));
+        sites.forEach(site -> placement.divideAmongThreads(site, placement.lotOf(site), byMember));
         return byMember;
     }
 
@@ -119,7 +119,7 @@ final class Placement {
     }
 
     /** Warm-ups count as the tasks that they will be, and standbys go where a promotion would keep the balance. */
-    private static void divideAmongThreads(Site site, Lot lot, Map<String, Lot> byMember) {
+    private void divideAmongThreads(Site site, Lot lot, Map<String, Lot> byMember) {
         Set<TaskId> tasks = new HashSet<>(lot.active);
         tasks.addAll(lot.warmUps);
         site.members.forEach(member -> byMember.put(member.id(), new Lot()));
@@ -128,16 +128,18 @@ final class Placement {
                         tasks,
                         site.members.stream()
                                 .map(member -> new Desk(member, member.owned()))
-                                .toList())
+                                .toList(),
+                        Shares.Deal.IN_TURNS)
                 .forEach((task, desk) -> {
                     // Open state cannot change threads, and a promotion must not wait for it to be written and read
                     // again.
                     Site.Member member = site.members.stream()
                             .filter(other -> other.follows(task))
                             .findFirst()
-                            .orElse(desk.member());
+                            .orElseGet(() -> keeperOf(task, site, desk.member()));
                     Lot own = lotOf.apply(member);
                     own.uneven |= lot.active.contains(task)
+                            && member.follows(task)
                             && !member.id().equals(desk.member().id());
                     (lot.active.contains(task) ? own.active : own.warmUps).add(task);
                 });
@@ -152,11 +154,21 @@ final class Placement {
         }
         Set<TaskId> all = new HashSet<>(tasks);
         all.addAll(lot.standbys);
-        Shares.divide(all, desks).forEach((task, desk) -> {
+        Shares.divide(all, desks, Shares.Deal.IN_TURNS).forEach((task, desk) -> {
             if (!tasks.contains(task)) {
                 lotOf.apply(desk.member()).standbys.add(task);
             }
         });
+    }
+
+    /** Balance is not worth restoring a store in memory, unless a thread would otherwise have nothing to do. */
+    private Site.Member keeperOf(TaskId task, Site site, Site.Member balanced) {
+        return site.members.stream()
+                .filter(member -> member.owned().contains(task)
+                        && policy.inMemory().contains(task.subtopology())
+                        && !balanced.owned().isEmpty())
+                .findFirst()
+                .orElse(balanced);
     }
 
     private long lag(Site site, TaskId task) {

@@ -1,20 +1,21 @@
 package dev.millrace.streams.internal.group;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.streams.processor.TaskId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.streams.processor.TaskId;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the processes that keep standbys: apart by their tags first, then evenly by their threads, then where a copy is. */
 final class Replicas {
     private static final int NO_COPY = 2;
 
-private final List<Candidate> candidates;
+    private final List<Candidate> candidates;
     private final long total;
     private final long threads;
 
@@ -51,15 +52,20 @@ private final List<Candidate> candidates;
         }
     }
 
-    
-
     private Replicas(Map<TaskId, Site> active, List<Site> sites, int replicas) {
         Map<Map.Entry<String, String>, Integer> numbers = new HashMap<>();
         Map<Site, Candidate> bySite = new LinkedHashMap<>();
         for (Site site : sites) {
-            Candidate candidate = new Candidate(site, site.tags.entrySet().stream().mapToInt(tag -> numbers.computeIfAbsent(tag, key -> numbers.size())).toArray());
+            Candidate candidate = new Candidate(
+                    site,
+                    site.tags.entrySet().stream()
+                            .mapToInt(tag -> numbers.computeIfAbsent(tag, key -> numbers.size()))
+                            .toArray());
             bySite.put(site, candidate);
-            site.lags().keySet().forEach(task -> copies.computeIfAbsent(task, key -> new ArrayList<>()).add(candidate));
+            site.lags()
+                    .keySet()
+                    .forEach(task -> copies.computeIfAbsent(task, key -> new ArrayList<>())
+                            .add(candidate));
         }
         this.candidates = List.copyOf(bySite.values());
         this.total = (long) active.size() * replicas;
@@ -75,7 +81,8 @@ private final List<Candidate> candidates;
         replicas.holders.forEach((task, taken) -> replicas.add(task, taken, count, true));
         replicas.holders.forEach((task, taken) -> replicas.add(task, taken, count, false));
         Map<TaskId, List<Site>> chosen = new TreeMap<>();
-        replicas.holders.forEach((task, taken) -> chosen.put(task, taken.stream().skip(1).map(candidate -> candidate.site).toList()));
+        replicas.holders.forEach((task, taken) -> chosen.put(
+                task, taken.stream().skip(1).map(candidate -> candidate.site).toList()));
         return chosen;
     }
 
@@ -112,7 +119,10 @@ private final List<Candidate> candidates;
         for (int i = 0; i < taken.size(); i++) {
             sharedTags += candidate.tagsSharedWith(taken.get(i));
         }
-        return 8 * sharedTags + (isFull(candidate) ? 4 : 0) + candidate.coldness + candidate.load / (total + 1.0) / candidate.site.weight();
+        return 8 * sharedTags
+                + (isFull(candidate) ? 4 : 0)
+                + candidate.coldness
+                + candidate.load / (total + 1.0) / candidate.site.weight();
     }
 
     private boolean isFull(Candidate candidate) {

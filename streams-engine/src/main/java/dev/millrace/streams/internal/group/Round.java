@@ -83,11 +83,13 @@ final class Round {
                 .flatMap(topic -> cluster.partitionsForTopic(topic).stream())
                 .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                 .toList());
-        boolean stopsAll = claims.values().stream().anyMatch(Claim::stopsAll);
+        int stoppers = (int) claims.values().stream().filter(Claim::stopsAll).count();
+        boolean stopsAll = stoppers > 0;
         Map<TaskId, Long> ends = Site.endsOf(claims.values().stream().map(Claim::copies));
         Map<String, Placement.Lot> lots =
                 Placement.place(stopsAll ? Set.of() : tasks.keySet(), sites(ends), ends, policy);
 
+        int members = subscriptions.size() - Math.max(0, stoppers - 1);
         Map<String, Verdict> verdicts = new HashMap<>();
         Map<String, List<TopicPartition>> partitions = new HashMap<>();
         claims.forEach((id, claim) -> {
@@ -104,7 +106,7 @@ final class Round {
                     new Verdict(
                             claim.process(),
                             claim.terms().digest(),
-                            subscriptions.size(),
+                            members,
                             lot.uneven || revokes,
                             stopsAll,
                             promised,

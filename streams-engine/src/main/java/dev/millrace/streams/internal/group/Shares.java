@@ -4,7 +4,6 @@ import dev.millrace.streams.processor.TaskId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +17,14 @@ import java.util.stream.Collectors;
 final class Shares<S extends Shares.Seat> {
     /** One task, in the units in which a seat is owed parts of one. */
     private static final long WHOLE = 1 << 20;
+
+    /** How the tasks that nobody has a copy of are dealt. */
+    enum Deal {
+        /** Neighbouring partitions go to one seat, which keeps the roster small. */
+        IN_RUNS,
+        /** They go to different seats, so that a run which leaves later takes evenly from all. */
+        IN_TURNS
+    }
 
     /** A process, or a thread of one. */
     interface Seat {
@@ -95,7 +102,7 @@ final class Shares<S extends Shares.Seat> {
     }
 
     /** Ties go to the earlier seat. Some seat has to be able to run each task. */
-    static <S extends Seat> Map<TaskId, S> divide(Set<TaskId> tasks, List<S> seats) {
+    static <S extends Seat> Map<TaskId, S> divide(Set<TaskId> tasks, List<S> seats, Deal deal) {
         Shares<S> shares = new Shares<>(tasks, seats);
         Map<Integer, List<TaskId>> subtopologies = tasks.stream()
                 .sorted()
@@ -104,7 +111,7 @@ final class Shares<S extends Shares.Seat> {
         subtopologies.forEach((id, group) -> {
             shares.countSurplus(id, group.size(), -1);
             shares.makeRoom(id, group.size());
-            shares.fill(id, group);
+            shares.fill(id, group, deal);
         });
         return shares.placed;
     }
@@ -167,22 +174,22 @@ final class Shares<S extends Shares.Seat> {
         return lags;
     }
 
-    private void fill(int subtopology, List<TaskId> tasks) {
+    private void fill(int subtopology, List<TaskId> tasks, Deal deal) {
         for (Offer offer : offers.getOrDefault(subtopology, List.of())) {
             if (offer.account.spare > 0 && isFree(offer.task)) {
                 give(offer.task, offer.account);
             }
         }
-        // Neighbouring partitions go to one seat, which keeps the roster small.
-        Iterator<Account> able = ableToRun(subtopology).iterator();
-        Account next = able.next();
+        List<Account> able = ableToRun(subtopology);
+        int next = 0;
         for (TaskId task : tasks) {
             Account owner = owners.get(task);
             if (isFree(task)) {
-                while (next.spare <= 0) {
-                    next = able.next();
+                while (able.get(next % able.size()).spare <= 0) {
+                    next++;
                 }
-                give(task, next);
+                give(task, able.get(next % able.size()));
+                next += deal == Deal.IN_TURNS ? 1 : 0;
             } else if (owner != null) {
                 placed.putIfAbsent(task, owner.seat);
             }

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.group;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.StoreSpec;
@@ -24,15 +25,15 @@ import org.apache.kafka.common.utils.Utils;
  * What a member's settings and topology say about the tasks that it can take. It is the same for a process's whole life.
  *
  * <p>Format: the host; a count[4] of tags, with each one's name and value; a count[4] of sub-topologies, with the hash[4]
- * of each one's sources, a count[4] of its changelogs and the hash[4] of each. Text is as {@code writeUTF} gives it.
+ * of each one's topics, a count[4] of its changelogs and the hash[4] of each. Text is as {@code writeUTF} gives it.
  *
  * @param host its {@code application.server}, which may be empty
  * @param tags its values for {@code rack.aware.assignment.tags}
  * @param shapes by the sub-topology's id
  */
 record Terms(String host, Map<String, String> tags, List<Shape> shapes) {
-    /** What a sub-topology reads, and the state that it writes. */
-    record Shape(int sources, List<Integer> changelogs) {}
+    /** What a sub-topology reads, with the repartition topics that it writes; and the state that it keeps. */
+    record Shape(int topics, List<Integer> changelogs) {}
 
     static Terms of(Plan plan, StreamsConfig config) {
         Map<String, String> tags = new TreeMap<>();
@@ -42,11 +43,11 @@ record Terms(String host, Map<String, String> tags, List<Shape> shapes) {
         return new Terms(
                 config.getString(StreamsConfig.APPLICATION_SERVER_CONFIG),
                 tags,
-                plan.subtopologies().stream().map(Terms::shapeOf).toList());
+                plan.subtopologies().stream().map(part -> shapeOf(part, plan)).toList());
     }
 
     /**
-     * The sub-topologies of ours that another member may run. Its partitions have to form the same tasks, and none of its
+     * The sub-topologies of ours that another member may run. Its partitions have to form the same tasks, what it repartitions has to go where we read, and none of its
      * tasks may write a changelog that we give to another.
      */
     Set<Integer> sharedWith(Terms other) {
@@ -57,7 +58,7 @@ record Terms(String host, Map<String, String> tags, List<Shape> shapes) {
             }
         }
         return IntStream.range(0, Math.min(shapes.size(), other.shapes.size()))
-                .filter(id -> shapes.get(id).sources() == other.shapes.get(id).sources())
+                .filter(id -> shapes.get(id).topics() == other.shapes.get(id).topics())
                 .filter(id -> other.shapes.get(id).changelogs().stream()
                         .allMatch(changelog -> writers.getOrDefault(changelog, id) == id))
                 .boxed()
@@ -77,7 +78,7 @@ record Terms(String host, Map<String, String> tags, List<Shape> shapes) {
         }
         out.writeInt(shapes.size());
         for (Shape shape : shapes) {
-            out.writeInt(shape.sources());
+            out.writeInt(shape.topics());
             out.writeInt(shape.changelogs().size());
             for (int changelog : shape.changelogs()) {
                 out.writeInt(changelog);
@@ -93,25 +94,30 @@ record Terms(String host, Map<String, String> tags, List<Shape> shapes) {
         }
         List<Shape> shapes = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            int sources = in.readInt();
+            int topics = in.readInt();
             List<Integer> changelogs = new ArrayList<>();
             for (int stores = in.readInt(); stores > 0; stores--) {
                 changelogs.add(in.readInt());
             }
-            shapes.add(new Shape(sources, changelogs));
+            shapes.add(new Shape(topics, changelogs));
         }
         return new Terms(host, tags, shapes);
     }
 
-    private static Shape shapeOf(Subtopology subtopology) {
+    private static Shape shapeOf(Subtopology subtopology, Plan plan) {
         String sources = subtopology.sources().stream()
                 .flatMap(source -> Stream.concat(
                         source.topics().stream(),
                         Stream.ofNullable(source.pattern()).map(pattern -> "/" + pattern)))
                 .sorted()
                 .collect(Collectors.joining(" "));
+        String repartitions = subtopology.sinks().stream()
+                .map(Node.Sink::topic)
+                .filter(topic -> topic != null && plan.repartitionTopics().containsKey(topic))
+                .sorted()
+                .collect(Collectors.joining(" "));
         return new Shape(
-                hash(sources),
+                hash(sources + ">" + repartitions),
                 subtopology.stores().stream()
                         .filter(StoreSpec::logged)
                         .map(store -> hash(store.changelogTopic()))

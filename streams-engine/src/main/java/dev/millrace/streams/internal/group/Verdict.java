@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param process that of the claim which it answers
  * @param terms the digest of that claim's terms
  *
+ * @param members how many the round had, of which all that ask to stop count as one
  * @param askAgain whether another round is needed: it gives tasks up, or took more than its share for a quick promotion
  * @param stopsAll whether a member has asked every instance to stop
  * @param promised the tasks that are meant for it, but are withheld until their owners have given them up

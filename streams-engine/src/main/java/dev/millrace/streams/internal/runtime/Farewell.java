@@ -10,7 +10,7 @@ import org.apache.kafka.common.utils.Timer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Joins the group for one round, to tell every instance to stop. */
+/** Joins the group to tell every instance to stop, and stays until they have, since a busy one can miss a round. */
 final class Farewell implements Group.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Farewell.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -33,7 +33,7 @@ final class Farewell implements Group.Listener {
             try {
                 group.join(consumer);
                 for (Timer timer = shared.time().timer(PATIENCE);
-                        !farewell.heard && timer.notExpired();
+                        !group.haveAllStopped() && timer.notExpired();
                         timer.update()) {
                     consumer.poll(Duration.ofMillis(50));
                 }

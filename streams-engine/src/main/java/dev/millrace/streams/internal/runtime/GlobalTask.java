@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
+import dev.millrace.streams.internal.cluster.Layout;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.WorkerState;
@@ -12,6 +13,7 @@ import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.TaskId;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,7 @@ final class GlobalTask {
 
     final Task task;
     final Map<TopicPartition, Start> starts;
+    private final String topic;
     private final Path directory;
     private final List<Changelog.Bounds> bounds;
     private final boolean durable;
@@ -51,12 +54,14 @@ final class GlobalTask {
             @Nullable Bookmark bookmark,
             Surroundings surroundings,
             Shared shared) {
-        TaskId id = idOf(part);
+
         long now = shared.time().milliseconds();
-        this.bounds = bounds;
-        this.directory = bookmark == null
-                ? shared.directory().emptied(id)
-                : shared.directory().of(id);
+        this.topic = topicOf(part);
+        this.bounds = new ArrayList<>(bounds);
+        this.directory = shared.directory().ofGlobal(storeOf(part));
+        if (bookmark == null) {
+            StateDirectory.emptied(directory);
+        }
         this.saving = bookmark != null;
         this.caughtUpMs = bookmark == null ? now : bookmark.caughtUpMs();
         this.starts = new LinkedHashMap<>();
@@ -64,9 +69,9 @@ final class GlobalTask {
             OffsetAndMetadata offset = bookmark == null
                     ? new OffsetAndMetadata(bounds.get(partition).start())
                     : bookmark.offsets().get(partition);
-            starts.put(new TopicPartition(topicOf(part), partition), new Start(offset, saving));
+            starts.put(new TopicPartition(topic, partition), new Start(offset, saving));
         }
-        this.task = new Task(id, part, directory, surroundings, now);
+        this.task = new Task(new TaskId(part.id(), 0), part, directory, surroundings, now);
         try {
             task.start(starts);
         } catch (RuntimeException e) {
@@ -76,8 +81,8 @@ final class GlobalTask {
         this.durable = task.state().isWhole();
     }
 
-    static TaskId idOf(Subtopology part) {
-        return new TaskId(part.id(), 0);
+    static String storeOf(Subtopology part) {
+        return part.stores().get(0).name();
     }
 
     static String topicOf(Subtopology part) {
@@ -86,7 +91,7 @@ final class GlobalTask {
 
     /** The bounds are by partition. */
     static GlobalTask open(Subtopology part, List<Changelog.Bounds> bounds, Surroundings surroundings, Shared shared) {
-        Bookmark bookmark = Bookmark.read(shared.directory().of(idOf(part)));
+        Bookmark bookmark = Bookmark.read(shared.directory().ofGlobal(storeOf(part)));
         if (bookmark != null) {
             try {
                 GlobalTask resumed = bookmark.leadsTo(bounds, shared.time().milliseconds())
@@ -105,6 +110,19 @@ final class GlobalTask {
                     topicOf(part));
         }
         return new GlobalTask(part, bounds, null, surroundings, shared);
+    }
+
+    /** Takes on the partitions that the topic has gained, and gives them. */
+    Map<TopicPartition, Start> grow(Layout layout) {
+        Map<TopicPartition, Start> added = new LinkedHashMap<>();
+        while (bounds.size() < layout.partitionsOf(topic)) {
+            added.put(new TopicPartition(topic, bounds.size()), new Start(new OffsetAndMetadata(0), false));
+            bounds.add(new Changelog.Bounds(
+                    bounds.get(0).topicId(), 0, 0, bounds.get(0).tombstoneRetentionMs()));
+        }
+        added.forEach(task::addInput);
+        starts.putAll(added);
+        return added;
     }
 
     long endOf(InputQueue input) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.ChangelogBounds;
+import dev.millrace.streams.internal.cluster.Layout;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.plan.Subtopology;
@@ -12,6 +13,7 @@ import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
+import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.internal.task.UserSensors;
@@ -75,8 +77,7 @@ final class Globals extends Thread {
 
     @Override
     public void run() {
-        // The claims keep the directories from being taken for those of tasks that have moved away.
-        plan.globals().forEach(global -> shared.directory().claim(GlobalTask.idOf(global)));
+
         plan.globals()
                 .forEach(global ->
                         global.stores().forEach(store -> shared.stores().expect(store.name(), LocalStores.GLOBAL)));
@@ -110,11 +111,15 @@ final class Globals extends Thread {
     }
 
     private void follow(Consumer<byte[], byte[]> consumer, WorkerState state) {
+        shared.directory()
+                .deleteGlobalsBut(
+                        plan.globals().stream().map(GlobalTask::storeOf).collect(Collectors.toSet()));
         Intake intake = new Intake(consumer);
         while (!stopped && !open(consumer, intake, state)) {
             Utils.sleep(20);
         }
         for (int work = 1; !stopped; ) {
+            takeNewPartitions(consumer, intake);
             intake.distribute(consumer.poll(work > 0 ? Duration.ZERO : POLL));
             work = tasks.stream()
                     .mapToInt(global ->
@@ -162,6 +167,19 @@ final class Globals extends Thread {
                             listener.onRestoreStart(input.partition(), store, input.nextOffset(), global.endOf(input)));
         }
         return true;
+    }
+
+    private void takeNewPartitions(Consumer<byte[], byte[]> consumer, Intake intake) {
+        Layout layout = requireNonNull(shared.supervisor().topics()).layout();
+        for (GlobalTask global : tasks) {
+            Map<TopicPartition, Start> added = global.grow(layout);
+            if (!added.isEmpty()) {
+                consumer.assign(tasks.stream()
+                        .flatMap(each -> each.starts.keySet().stream())
+                        .toList());
+                intake.open(global.task, added);
+            }
+        }
     }
 
     private static Stream<TopicPartition> partitionsOf(Subtopology global, Topics topics) {

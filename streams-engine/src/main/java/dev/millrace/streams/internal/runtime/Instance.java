@@ -99,8 +99,8 @@ public final class Instance {
         this.lifecycle = new Lifecycle(config.applicationId());
         Map<String, Object> adminSettings = config.getAdminConfigs(adminId());
         Brokers brokers = new Brokers(() -> clients.getAdmin(adminSettings));
-        Supervisor supervisor =
-                new Supervisor(plan, config, time, brokers, this::tasks, failure -> goesOnAfter(failure, () -> {}));
+        Supervisor supervisor = new Supervisor(
+                plan, config, time, brokers, this::tasks, failure -> goesOnAfter(failure, this::askAllToStop));
         this.supervisorThread = new Thread(supervisor, clientId + "-supervisor");
         StateDirectory directory = StateDirectory.lock(config);
         this.metrics = UserSensors.registry(config, time);
@@ -337,10 +337,13 @@ public final class Instance {
         return false;
     }
 
+    private void askAllToStop() {
+        threads.stream().findFirst().ifPresent(WorkerThread::askAllToStop);
+    }
+
     /** The global thread cannot be replaced. */
     private void globalsFailed(Throwable failure) {
-        if (state().isRunningOrRebalancing()
-                && goesOnAfter(failure, () -> threads.stream().findFirst().ifPresent(WorkerThread::askAllToStop))) {
+        if (state().isRunningOrRebalancing() && goesOnAfter(failure, this::askAllToStop)) {
             board.causeOfDeath = "The thread of the global stores failed.";
             shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
         }
@@ -401,7 +404,7 @@ public final class Instance {
                 board.causeOfDeath = requireNonNullElse(
                         board.causeOfDeath, "Another instance failed, and its handler chose SHUTDOWN_APPLICATION.");
                 LOG.error("{}", board.causeOfDeath);
-                shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.DEFAULT);
+                shutDown(State.PENDING_ERROR, State.ERROR, GroupMembershipOperation.LEAVE_GROUP);
             }
         }
 

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,10 +25,14 @@ final class Leftovers {
     /** That of a directory whose task did not close: better than none, and worse than any that is known. */
     private static final long UNKNOWN = 1;
 
+    private static final String KEEP = "only-copy";
+    private static final long LOOK_MS = 1_000;
+
     private final StateDirectory directory;
     private final Map<TaskId, Long> positions = new ConcurrentHashMap<>();
     private final Map<TaskId, Long> idleSinceMs = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable Object> keeper = new AtomicReference<>();
+    private volatile long sweptMs;
 
     Leftovers(StateDirectory directory) {
         this.directory = directory;
@@ -64,6 +67,16 @@ final class Leftovers {
         idleSinceMs.remove(task);
     }
 
+    /** Keeps the directory for ever. A later version of the program may not know what is in it. */
+    void keep(TaskId task) {
+        try {
+            Files.write(Files.createDirectories(directory.of(task)).resolve(KEEP), new byte[0]);
+        } catch (IOException e) {
+            throw new ProcessorStateException(
+                    "Cannot write to %s. Check the disk's space and rights.".formatted(directory.of(task)), e);
+        }
+    }
+
     void closed(TaskId task, long position) {
         try {
             Files.writeString(fileOf(task), Long.toString(position));
@@ -72,14 +85,21 @@ final class Leftovers {
         }
     }
 
-    /** Deletes at most one directory that has been closed for so long, since running tasks wait meanwhile. */
-    void deleteOne(long nowMs, long delayMs, Predicate<TaskId> replaceable) {
+    /**
+     * Deletes at most one directory that has been closed for so long, since running tasks wait meanwhile. A worker calls it
+     * only while all its tasks run, so that a slow start costs no state.
+     */
+    void sweep(Object worker, long nowMs, long delayMs) {
+        if (!areKeptBy(worker) || nowMs - sweptMs < LOOK_MS) {
+            return;
+        }
+        sweptMs = nowMs;
         for (TaskId task : directory.closedTasks()) {
-            if (replaceable.test(task)
-                    && nowMs - idleSinceMs.computeIfAbsent(task, key -> nowMs) >= delayMs
+            if (nowMs - idleSinceMs.computeIfAbsent(task, key -> nowMs) >= delayMs
+                    && !Files.exists(directory.of(task).resolve(KEEP))
                     && directory.claim(task) != null) {
                 try {
-                    directory.emptied(task);
+                    directory.delete(task);
                     LOG.info(
                             "Deleted the local state of task {}, which has run elsewhere for {} s.",
                             task,

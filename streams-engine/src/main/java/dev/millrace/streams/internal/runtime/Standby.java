@@ -49,7 +49,10 @@ final class Standby {
     }
 
     boolean isWithin(long acceptableLag) {
-        return !replays.isEmpty() && !isBroken() && lag() <= acceptableLag;
+        // The leader's version of the sub-topology may have stores that ours lacks.
+        return replays.isEmpty()
+                ? task != null && task.state().changelogs().isEmpty()
+                : !isBroken() && lag() <= acceptableLag;
     }
 
     boolean isBroken() {

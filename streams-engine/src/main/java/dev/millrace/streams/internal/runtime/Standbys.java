@@ -10,8 +10,10 @@ import dev.millrace.streams.internal.group.Copy;
 import dev.millrace.streams.internal.group.Duties;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.Changelog;
+import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
+import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -98,11 +100,7 @@ final class Standbys {
                 standby.task = Tenancy.open(standby.id, standby.subtopology, surroundings, shared);
                 nextSurveyMs = standby.task == null ? nextSurveyMs : now;
             } else if (standby.task != null && !standby.offered && standby.isWithin(acceptableLag)) {
-                standby.offered = true;
-                standby.task
-                        .state()
-                        .stores()
-                        .forEach((name, store) -> shared.stores().offerStandby(name, standby.id.partition(), store));
+                offer(standby, standby.task);
             }
         }
         Survey current = survey;
@@ -155,6 +153,16 @@ final class Standbys {
     /** Closes them all, and drops what no checkpoint holds. */
     void abandonAll() {
         standbys.values().forEach(standby -> close(standby, false));
+    }
+
+    /** A store with logging off is empty here, and would deny keys that exist. */
+    private void offer(Standby standby, Task task) {
+        standby.offered = true;
+        Map<String, StateStore> stores = task.state().stores();
+        standby.subtopology.stores().stream()
+                .filter(StoreSpec::isRestorable)
+                .forEach(spec -> shared.stores()
+                        .offerStandby(spec.name(), standby.id.partition(), requireNonNull(stores.get(spec.name()))));
     }
 
     private Survey ask(Topics topics, long now) {

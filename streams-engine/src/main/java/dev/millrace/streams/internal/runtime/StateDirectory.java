@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +32,7 @@ import org.slf4j.LoggerFactory;
  */
 final class StateDirectory implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateDirectory.class);
+    private static final String GLOBAL = "global-";
     private static final Pattern TASK = Pattern.compile("\\d{1,4}_\\d{1,9}");
 
     /** Closing any channel to a file drops the process's lock on it, so a held slot must never be opened again. */
@@ -148,24 +150,39 @@ final class StateDirectory implements AutoCloseable {
     }
 
     private Set<TaskId> tasksOnDisk() {
-        return Arrays.stream(Objects.requireNonNullElse(slot.toFile().list(), new String[0]))
-                .filter(TASK.asMatchPredicate())
-                .map(TaskId::parse)
-                .collect(Collectors.toSet());
+        return names().filter(TASK.asMatchPredicate()).map(TaskId::parse).collect(Collectors.toSet());
     }
 
     void deleteTasks() {
-        tasksOnDisk().forEach(this::emptied);
+        tasksOnDisk().forEach(this::delete);
+        deleteGlobalsBut(Set.of());
     }
 
-    /** Deletes a task's directory, and gives its path. */
-    Path emptied(TaskId task) {
-        Path path = of(task);
+    /** It goes by the store's name, since an edit can give the number of its sub-topology to another. */
+    Path ofGlobal(String store) {
+        return slot.resolve(GLOBAL + store);
+    }
+
+    void deleteGlobalsBut(Set<String> stores) {
+        names().filter(name -> name.startsWith(GLOBAL) && !stores.contains(name.substring(GLOBAL.length())))
+                .forEach(name -> emptied(slot.resolve(name)));
+    }
+
+    private Stream<String> names() {
+        return Arrays.stream(Objects.requireNonNullElse(slot.toFile().list(), new String[0]));
+    }
+
+    void delete(TaskId task) {
         leftovers.changed(task);
+        emptied(of(task));
+    }
+
+    /** Deletes a directory, and gives it back. */
+    static Path emptied(Path path) {
         try {
             Utils.delete(path.toFile());
         } catch (IOException e) {
-            throw new ProcessorStateException("Cannot delete the state of task %s in %s.".formatted(task, slot), e);
+            throw new ProcessorStateException("Cannot delete the state in " + path + ".", e);
         }
         return path;
     }

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.runtime;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.ChangelogBounds;
+import dev.millrace.streams.internal.cluster.Layout;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.group.Copy;
 import dev.millrace.streams.internal.plan.Plan;
@@ -183,7 +184,7 @@ final class Tasks {
         for (Assigned task : all()) {
             if (!topics.layout().covers(task.id)) {
                 shared.supervisor().setUpAgain();
-            } else if (task.phase instanceof Assigned.Waiting) {
+            } else if (task.phase instanceof Assigned.Waiting && hasAllInputs(task, topics.layout())) {
                 waiting.add(task);
                 partitions.addAll(task.partitions);
             }
@@ -215,6 +216,14 @@ final class Tasks {
                         ChangelogBounds.of(opened.state().changelogs(), shared.brokers(), topics));
             }
         }
+    }
+
+    /** While a named topic is missing the group hands out the rest, and a join would run without its other side. */
+    private static boolean hasAllInputs(Assigned task, Layout layout) {
+        return task.subtopology.sources().stream()
+                .flatMap(source -> source.topics().stream())
+                .allMatch(topic -> task.id.partition() >= layout.partitionsOf(topic)
+                        || task.partitions.contains(new TopicPartition(topic, task.id.partition())));
     }
 
     private void restore(Assigned task, Assigned.Measuring measuring) {

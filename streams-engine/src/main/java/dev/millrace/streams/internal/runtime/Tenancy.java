@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
+import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.TaskId;
@@ -19,6 +20,9 @@ final class Tenancy {
             return null;
         }
         try {
+            if (subtopology.stores().stream().anyMatch(StoreSpec::isOnlyCopy)) {
+                shared.directory().leftovers.keep(id);
+            }
             return new Task(
                     id, subtopology, directory, surroundings, shared.time().milliseconds());
         } catch (RuntimeException e) {

@@ -60,7 +60,7 @@ final class Worker {
     private final Pace pace;
     private final Committer committer;
     private final Fencing fencing;
-    private final Sweeper sweeper;
+
     private final WorkerThread.Owner owner;
     private final WorkerMeters meters;
     private final long pollMs;
@@ -89,7 +89,7 @@ final class Worker {
         this.group = new Group(plan, shared.config(), clients.identity(), new Rebalances(), time);
         this.consumer = clients.consumer(group.consumerSettings());
         this.intake = new Intake(consumer);
-        this.sweeper = new Sweeper(plan, shared);
+
         this.startOffsets = new StartOffsets(consumer, plan, clients.resetPolicy, clients.hasOwnResetPolicy, time);
         this.restorer = new Restorer(clients::restoreConsumer, time);
         this.standbys = new Standbys(plan, shared, restorer);
@@ -348,7 +348,9 @@ final class Worker {
         commitTasks();
         state.maintain(start);
         if (isRunning()) {
-            sweeper.sweep(this, start);
+            shared.directory()
+                    .leftovers
+                    .sweep(this, start, shared.config().getLong(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG));
         }
         turns.committed();
         commits += progressed && isRunning() ? 1 : 0;

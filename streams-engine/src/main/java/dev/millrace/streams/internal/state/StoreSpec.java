@@ -91,6 +91,11 @@ public record StoreSpec(
         return restoresFromInput || logged;
     }
 
+    /** Whether it is restored from the start each time that its task opens, as far as the plan can tell. */
+    public boolean isRestoredInFull() {
+        return isRestorable() && !definition.storage().persistent();
+    }
+
     /** Whether its task's directory may hold the only copy. */
     public boolean isOnlyCopy() {
         return !isRestorable()

@@ -6,6 +6,7 @@ import dev.millrace.streams.StreamsBuilder;
 import dev.millrace.streams.Topology;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.state.Stores;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,6 +23,8 @@ import net.jqwik.api.constraints.Size;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Assignment;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Subscription;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlacementTest {
     private static final Map<String, Object> PLAIN = Map.of();
@@ -92,6 +95,30 @@ class PlacementTest {
         assertThat(second.standbys()).as("while the owner gives them up").isEqualTo(warming);
         assertThat(group.round()).isFalse();
         assertThat(second.active()).isEqualTo(warming);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 8, 1", "true, 8, 1", "true, 13, 4"})
+    void tasksThatStayOnAnInstanceStayOnTheirThreads(boolean inMemory, int partitions, int newcomers) {
+        Assembly group = new Assembly(List.of(partitions));
+        if (inMemory) {
+            StreamsBuilder builder = new StreamsBuilder();
+            builder.stream("shop.events-0").groupByKey().count(Materialized.as(Stores.inMemoryKeyValueStore("counts")));
+            group.topology = builder.build();
+        }
+        Assembly.Peer first = group.add(2, PLAIN);
+        group.settle(2);
+        List<Set<TaskId>> before =
+                first.members.stream().map(Assembly.Member::active).toList();
+
+        for (int i = 0; i < newcomers; i++) {
+            group.add(2, PLAIN);
+            group.settle(8);
+        }
+
+        for (int thread = 0; thread < 2; thread++) {
+            assertThat(first.members.get(thread).active()).isNotEmpty().isSubsetOf(before.get(thread));
+        }
     }
 
     @Test
