@@ -96,6 +96,9 @@ final class Contents {
         if (committedEntries != null) {
             tier.keepCommitted();
         }
+        if (storage instanceof Storage.OfSessions || spec.definition().retainsDuplicates()) {
+            tier.expectGroups(timeline().suffix);
+        }
         if (storage instanceof Storage.OfSessions) {
             tier.expectShortLives();
         }

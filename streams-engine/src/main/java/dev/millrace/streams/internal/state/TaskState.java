@@ -310,8 +310,7 @@ public final class TaskState {
     /** Leaves the stores on disk, but for their hottest keys. */
     void evict() {
         awaitWrites();
-        ledgers.forEach(ledger -> ledger.contents.tier.evict());
-        renewAllowance();
+        evict(ledgers);
     }
 
     /**
@@ -332,7 +331,14 @@ public final class TaskState {
             writing.add(ledger.freeze(false, false));
         }
         awaitWrites();
-        free.forEach(ledger -> ledger.contents.tier.evict());
+        evict(free);
+    }
+
+    private void evict(List<Ledger> saved) {
+        long room = worker.filterRoom();
+        for (Ledger ledger : saved) {
+            room = ledger.contents.tier.evict(room);
+        }
         renewAllowance();
     }
 

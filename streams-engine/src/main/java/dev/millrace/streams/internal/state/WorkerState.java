@@ -151,6 +151,11 @@ public final class WorkerState implements AutoCloseable {
         return Math.max(SMALLEST_ALLOWANCE, Durations.sum(share / 2, Math.max(0, share - usage.bytes())));
     }
 
+    /** What each task may spend on remembering which keys are on disk. */
+    long filterRoom() {
+        return share() / 3 / Math.max(1, tasks.size());
+    }
+
     boolean hasRoomToCopy(long bytes) {
         return bytes() + bytes - share() <= share() / 4;
     }

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.tier;
 
+import org.rocksdb.ReadOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
@@ -35,6 +36,7 @@ final class Rocks {
 
     final DBOptions database;
     final ColumnFamilyOptions family;
+    final ReadOptions reads = new ReadOptions();
     final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
     final WriteOptions logged = new WriteOptions();
     final WriteOptions synced = new WriteOptions().setSync(true);
@@ -93,8 +95,13 @@ final class Rocks {
      * @param budget null derives one from the heap and the memory that it leaves
      * @param fallback where to unpack the library if it cannot run from the temporary directory
      */
+    static Rocks get(@Nullable Long budget, Path fallback) {
+        Rocks loaded = shared;
+        return loaded != null ? loaded : first(budget, fallback);
+    }
+
     @SuppressWarnings("StaticAssignmentOfThrowable")
-    static synchronized Rocks get(@Nullable Long budget, Path fallback) {
+    private static synchronized Rocks first(@Nullable Long budget, Path fallback) {
         if (shared == null && failure == null) {
             try {
                 load(fallback);

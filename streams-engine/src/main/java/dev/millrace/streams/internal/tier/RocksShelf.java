@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.tier;
 
+import org.rocksdb.RocksDB;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.ByteBuffer;
@@ -30,10 +31,14 @@ final class RocksShelf implements Shelf {
     static final byte[] PENDING = {1};
 
     private static final byte[] EMPTY = {};
+    private static final ByteBuffer NO_BUFFER = ByteBuffer.allocateDirect(1);
+    private static final int LARGEST_BUFFER = 16 << 10;
 
     private final RocksDisk disk;
     private final String name;
 
+    private ByteBuffer keyBuffer = NO_BUFFER;
+    private ByteBuffer valueBuffer = NO_BUFFER.duplicate();
     private long clearedBelow = Long.MIN_VALUE;
 
     RocksShelf(RocksDisk disk, String name) {
@@ -131,10 +136,27 @@ final class RocksShelf implements Shelf {
         });
     }
 
+    /** The call that takes arrays reports an absent key by a native exception, which costs more than the look-up. */
     @Override
-    public @Nullable Stored get(long segment, byte[] key) {
-        byte[] value = disk.read(name, (db, family) -> db.get(family, diskKey(segment, key)));
-        return value == null ? null : stored(key, value);
+    public synchronized @Nullable Stored get(long segment, byte[] key) {
+        if (keyBuffer.capacity() < Long.BYTES + key.length) {
+            keyBuffer = ByteBuffer.allocateDirect(2 * (Long.BYTES + key.length));
+        }
+        return disk.read(name, (db, family) -> {
+            keyBuffer.clear().putLong(segment ^ Long.MIN_VALUE).put(key).flip();
+            int length = db.get(family, disk.rocks().reads, keyBuffer, valueBuffer.clear());
+            if (length == RocksDB.NOT_FOUND) {
+                return null;
+            } else if (length <= valueBuffer.capacity()) {
+                byte[] value = new byte[length - Long.BYTES];
+                valueBuffer.get(Long.BYTES, value);
+                return new Stored(key, value, valueBuffer.getLong(0));
+            } else if (length <= LARGEST_BUFFER) {
+                valueBuffer = ByteBuffer.allocateDirect(Math.min(LARGEST_BUFFER, 2 * length));
+            }
+            byte[] whole = db.get(family, diskKey(segment, key));
+            return whole == null ? null : stored(key, whole);
+        });
     }
 
     @Override

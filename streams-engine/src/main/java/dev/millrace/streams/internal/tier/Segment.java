@@ -71,7 +71,14 @@ final class Segment {
     /** Built when a group is first asked for, and kept up from then on. */
     private @Nullable Groups groups;
 
-    Segment(long id, boolean complete, Usage usage) {
+    /** What the disk may have that memory lacks; null where that is unknown, or nothing. */
+    private @Nullable Evicted evicted;
+
+    /** The number of a key's last bytes that {@link #evicted} disregards. */
+    private final int suffix;
+
+    Segment(long id, boolean complete, int suffix, Usage usage) {
+        this.suffix = suffix;
         this.id = id;
         this.complete = complete;
         this.usage = usage;
@@ -79,18 +86,22 @@ final class Segment {
 
     /** Hashes the key's first bytes. */
     static int hash(byte[] key, int length) {
-        long hash = SEED + length;
+        return (int) hash(SEED, key, length);
+    }
+
+    static long hash(long seed, byte[] key, int length) {
+        long hash = seed + length;
         if (length < Long.BYTES) {
             long word = 0;
             for (int at = 0; at < length; at++) {
                 word = word << 8 | (key[at] & 0xff);
             }
-            return (int) mix(mix(hash) ^ word);
+            return mix(mix(hash) ^ word);
         }
         for (int at = 0; at < length - Long.BYTES; at += Long.BYTES) {
             hash = mix(hash ^ (long) WORD.get(key, at));
         }
-        return (int) mix(mix(hash ^ (long) WORD.get(key, length - Long.BYTES)));
+        return mix(mix(hash ^ (long) WORD.get(key, length - Long.BYTES)));
     }
 
     int live() {
@@ -113,6 +124,37 @@ final class Segment {
         }
     }
 
+    /** Whether the disk has to be asked for a key that memory lacks. */
+    boolean mayHaveOnDisk(byte[] key) {
+        Evicted filter = evicted;
+        return !complete && (filter == null || filter.mayHave(key, key.length - suffix));
+    }
+
+    /** Whether the disk may have more of the range than memory does. */
+    boolean mayHaveOnDisk(Range range) {
+        return range.group() == null || suffix == 0 ? !complete : mayHaveOnDisk(range.low());
+    }
+
+    long filterBytes() {
+        return evicted == null ? 0 : evicted.bytes();
+    }
+
+    /** Notes the keys ahead of an eviction, or gives the filter up for good if it then takes more than the room. */
+    void noteEviction(long room) {
+        Evicted filter = complete ? new Evicted() : evicted;
+        if (filter != null) {
+            filter.expect(live);
+        }
+        evicted = filter != null && filter.bytes() <= room ? filter : null;
+        if (filter != null && evicted != null) {
+            arena.forEach(entry -> {
+                if (arena.valueLength(entry) >= 0) {
+                    filter.add(arena.key(entry), arena.keyLength(entry) - suffix);
+                }
+            });
+        }
+    }
+
     /** Writes to the entry that {@link #find} gave, and returns its address, which changes if the value did not fit. */
     int write(int found, byte[] key, int hash, byte @Nullable [] value, long timestamp) {
         int length = value == null ? 0 : value.length;
@@ -123,7 +165,7 @@ final class Segment {
         }
         if (found == Arena.NONE) {
             entry = arena.add(key, length);
-            arena.setState(entry, complete ? 0 : ON_DISK);
+            arena.setState(entry, mayHaveOnDisk(key) ? ON_DISK : 0);
             index(hash, entry);
         } else if (length > arena.capacity(found) && !arena.extend(found, length)) {
             // A value that grows once tends to grow again.
@@ -172,9 +214,9 @@ final class Segment {
         return larger;
     }
 
-    private Groups groups(int suffix) {
+    private Groups groups(int length) {
         if (groups == null) {
-            groups = new Groups(arena, suffix, entriesThatMatter());
+            groups = new Groups(arena, length, entriesThatMatter());
             account();
         }
         return groups;
@@ -212,7 +254,8 @@ final class Segment {
      * @param evict whether to keep only hot entries, up to a third of the size; everything must then be saved
      */
     Segment rebuilt(boolean evict) {
-        Segment copy = new Segment(id, complete && !evict, usage);
+        Segment copy = new Segment(id, complete && !evict, suffix, usage);
+        copy.evicted = evicted;
         copy.reserve(evict ? 0 : live);
         arena.forEach(entry -> {
             int state = arena.state(entry);
@@ -285,7 +328,7 @@ final class Segment {
 
     private void account() {
         long now =
-                arena.bytes() + (long) Long.BYTES * slots.length + orderBytes + (groups == null ? 0 : groups.bytes());
+                arena.bytes() + (long) Long.BYTES * slots.length + orderBytes + filterBytes() + (groups == null ? 0 : groups.bytes());
         if (now != accounted) {
             usage.add(now - accounted);
             accounted = now;

@@ -51,6 +51,7 @@ public final class Tier {
     private boolean keepsOldValues;
     private boolean keepsHeaders;
     private boolean shortLived;
+    private int suffix;
     private volatile boolean closed;
 
     public Tier(String name, @Nullable Shelf shelf, Usage budget) {
@@ -65,7 +66,7 @@ public final class Tier {
     /** Takes note of the segments that are on disk. Memory must be empty. */
     public synchronized void attach() {
         if (shelf != null) {
-            shelf.segments().forEach(id -> segments.put(id, new Segment(id, false, usage)));
+            shelf.segments().forEach(id -> segments.put(id, new Segment(id, false, suffix, usage)));
         }
     }
 
@@ -87,6 +88,11 @@ public final class Tier {
      */
     public void expectShortLives() {
         shortLived = true;
+    }
+
+    /** Reads are mostly of groups, whose keys differ in so many last bytes. Call it before the tier has any. */
+    public void expectGroups(int suffixLength) {
+        suffix = suffixLength;
     }
 
     /** From now on what a write replaces is kept until the commit, for readers of committed data. */
@@ -114,7 +120,7 @@ public final class Tier {
         requireOpen();
         Segment segment = existing(cell.segmentId);
         int entry = segment == null ? Arena.NONE : segment.find(cell.key, cell.hash);
-        if (segment != null && entry == Arena.NONE && !segment.complete) {
+        if (segment != null && entry == Arena.NONE && segment.mayHaveOnDisk(cell.key)) {
             if (usage.isOverLimit()) {
                 cell.found(fromDisk(segment, cell.key));
                 return;
@@ -160,12 +166,14 @@ public final class Tier {
             segment = segment(cell.segmentId);
             entry = segment.find(cell.key, cell.hash);
         }
-        if (entry == Arena.NONE && !segment.complete && (shortLived || (emits && (keepsOldValues || value == null)))) {
+        boolean unknown = entry == Arena.NONE && segment.mayHaveOnDisk(cell.key);
+        if (unknown && (shortLived || (emits && (keepsOldValues || value == null)))) {
             entry = load(segment, cell);
+            unknown = false;
         }
         boolean present = entry != Arena.NONE && segment.arena.valueLength(entry) >= 0;
         int earlier = entry == Arena.NONE ? -1 : Journal.positionOf(segment.arena.state(entry));
-        int flags = present || (entry == Arena.NONE && !segment.complete)
+        int flags = present || unknown
                 ? Journal.LOGGED_BEFORE | Journal.EMITTED_BEFORE
                 : 0;
         byte[] oldValue;
@@ -229,7 +237,7 @@ public final class Tier {
         }
         for (Segment segment : segments.subMap(range.firstSegment(), true, range.lastSegment(), true)
                 .values()) {
-            if (segment.complete) {
+            if (!segment.mayHaveOnDisk(range)) {
                 segment.collect(new Page(range, segment.id, range.low(), range.high(), false, Page.ALL), rows);
             } else {
                 new Scan(this, new Range(segment.id, segment.id, range.low(), range.high(), range.group()), false, null)
@@ -307,13 +315,24 @@ public final class Tier {
         }
     }
 
-    /** Drops all but some hot entries. The journal must be empty, and the disk must have everything. */
-    public void evict() {
+    /**
+     * Drops all but some hot entries. The journal must be empty, and the disk must have everything.
+     *
+     * @param filterRoom the heap that it may use to remember which keys it has dropped
+     * @return what is left of that
+     */
+    public long evict(long filterRoom) {
+        long room = filterRoom;
         agendas.forEach(Agenda::evict);
         journal.release();
         if (shelf != null) {
-            segments.values().forEach(segment -> replace(segment, segment.rebuilt(true)));
+            for (Segment segment : segments.descendingMap().values()) {
+                segment.noteEviction(room);
+                room -= segment.filterBytes();
+                replace(segment, segment.rebuilt(true));
+            }
         }
+        return room;
     }
 
     public synchronized void close() {
@@ -353,7 +372,7 @@ public final class Tier {
         Segment segment = segments.get(page.segment());
         List<List<Stored>> layers = new ArrayList<>(3);
         if (segment != null) {
-            if (shelf != null && !segment.complete) {
+            if (shelf != null && segment.mayHaveOnDisk(page.range())) {
                 layers.add(shelf.page(page));
             }
             List<Stored> inMemory = new ArrayList<>();
@@ -386,7 +405,7 @@ public final class Tier {
 
     private Segment segment(long id) {
         Segment segment = existing(id);
-        return segment != null ? segment : segments.computeIfAbsent(id, key -> new Segment(id, true, usage));
+        return segment != null ? segment : segments.computeIfAbsent(id, key -> new Segment(id, true, suffix, usage));
     }
 
     /** Brings the disk's answer into memory, also if it is that the key is absent. */
@@ -406,7 +425,7 @@ public final class Tier {
     }
 
     private @Nullable Stored fromDisk(Segment segment, byte[] key) {
-        return shelf == null || segment.complete ? null : shelf.get(segment.id, key);
+        return shelf == null || !segment.mayHaveOnDisk(key) ? null : shelf.get(segment.id, key);
     }
 
     private synchronized void dropBelow(long id) {
