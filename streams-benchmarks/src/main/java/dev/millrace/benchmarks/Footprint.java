@@ -9,7 +9,7 @@ final class Footprint {
             "footprint",
             Program.THREE_STORES,
             false,
-            List.of(new Input(Input.Distribution.ALL_THEN_UNIFORM, 4_000_000, 5_000_000, 16)));
+            List.of(new Input(Input.Distribution.ALL_THEN_UNIFORM, 4_000_000, 4_400_000, 16)));
 
     private Footprint() {}
 

@@ -1,6 +1,5 @@
 package dev.millrace.streams.internal.tier;
 
-import org.rocksdb.ReadOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
@@ -21,6 +20,7 @@ import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WALRecoveryMode;
 import org.rocksdb.WriteBufferManager;
@@ -147,6 +147,6 @@ final class Rocks {
         long total = ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
                 .getTotalMemorySize();
         long heap = Runtime.getRuntime().maxMemory();
-        return Math.max(32 * MIB, Math.min(1024 * MIB, Math.min(heap, total - heap) / 4));
+        return Math.max(32 * MIB, Math.min(1024 * MIB, Math.min(heap / 8, (total - heap) / 4)));
     }
 }

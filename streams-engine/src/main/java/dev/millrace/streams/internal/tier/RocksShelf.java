@@ -1,6 +1,5 @@
 package dev.millrace.streams.internal.tier;
 
-import org.rocksdb.RocksDB;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.ByteBuffer;
@@ -15,6 +14,7 @@ import org.rocksdb.EnvOptions;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;

@@ -327,8 +327,11 @@ final class Segment {
     }
 
     private void account() {
-        long now =
-                arena.bytes() + (long) Long.BYTES * slots.length + orderBytes + filterBytes() + (groups == null ? 0 : groups.bytes());
+        long now = arena.bytes()
+                + (long) Long.BYTES * slots.length
+                + orderBytes
+                + filterBytes()
+                + (groups == null ? 0 : groups.bytes());
         if (now != accounted) {
             usage.add(now - accounted);
             accounted = now;

@@ -173,9 +173,7 @@ public final class Tier {
         }
         boolean present = entry != Arena.NONE && segment.arena.valueLength(entry) >= 0;
         int earlier = entry == Arena.NONE ? -1 : Journal.positionOf(segment.arena.state(entry));
-        int flags = present || unknown
-                ? Journal.LOGGED_BEFORE | Journal.EMITTED_BEFORE
-                : 0;
+        int flags = present || unknown ? Journal.LOGGED_BEFORE | Journal.EMITTED_BEFORE : 0;
         byte[] oldValue;
         if (earlier >= 0 && !journal.isEmitted(earlier)) {
             flags = journal.flags(earlier);
