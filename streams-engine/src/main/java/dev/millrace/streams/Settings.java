@@ -10,6 +10,7 @@ import dev.millrace.streams.errors.LogAndFailExceptionHandler;
 import dev.millrace.streams.errors.LogAndFailProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
+import dev.millrace.streams.internal.core.TopicNames;
 import dev.millrace.streams.internal.dsl.Optimization;
 import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.TimestampExtractor;
@@ -97,7 +98,7 @@ final class Settings {
                 StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG,
                 ConfigDef.Type.STRING,
                 null,
-                new ConfigDef.NonEmptyString());
+                unsetOr(Settings::checkTopicName));
         honour(
                 StreamsConfig.ERRORS_POLICY_CONFIG,
                 ConfigDef.Type.STRING,
@@ -245,6 +246,12 @@ final class Settings {
         if (id == null || !LEGAL_ID.matcher(id.toString()).matches()) {
             throw new ConfigException(
                     key, id, "It starts the names of topics, so use 1 to 200 letters, digits, '.', '_' or '-'.");
+        }
+    }
+
+    private static void checkTopicName(String key, Object name) {
+        if (!TopicNames.isLegal(name.toString())) {
+            throw new ConfigException(key, name, TopicNames.RULE);
         }
     }
 

@@ -19,7 +19,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import javax.management.ObjectName;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -138,6 +140,32 @@ class ControlTest extends OnBroker {
         cluster.awaitState(bystander, KafkaStreams.State.ERROR);
         assertThat(bystander.status().reason()).contains("SHUTDOWN_APPLICATION");
         cluster.running(failingIf(() -> false));
+    }
+
+    @Test
+    void shuttingTheApplicationDownReachesAnInstanceThatIsBusyDuringTheRound() {
+        String input = cluster.in + "-wide";
+        Cluster.BROKER.createTopic(input, 3);
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>stream(input).foreach((key, value) -> Utils.sleep(Long.parseLong(value)));
+        Topology topology = builder.build();
+        KafkaStreams leader = cluster.running(topology);
+        KafkaStreams busy = cluster.running(topology);
+        KafkaStreams failing = cluster.create(topology);
+        failing.setUncaughtExceptionHandler(
+                failure -> StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_APPLICATION);
+        failing.start();
+        List<KafkaStreams> all = List.of(leader, busy, failing);
+        Cluster.eventually(() -> assertThat(all)
+                .allMatch(streams -> streams.state() == KafkaStreams.State.RUNNING
+                        && streams.status().tasks().size() == 1));
+        int slow = busy.status().tasks().get(0).id().partition();
+        int bad = failing.status().tasks().get(0).id().partition();
+
+        IntStream.range(0, 30).forEach(i -> cluster.send(new ProducerRecord<>(input, slow, "key", "700")));
+        cluster.send(new ProducerRecord<>(input, bad, "key", "no number"));
+
+        all.forEach(streams -> cluster.awaitState(streams, KafkaStreams.State.ERROR));
     }
 
     @Test

@@ -16,10 +16,12 @@ import dev.millrace.streams.state.ValueAndTimestamp;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +73,19 @@ class TablesOnBrokerTest extends OnBroker {
         assertThat(read).hasValue(reads);
         assertThat(names(streams).get("key0")).isEqualTo("2");
         assertThat(names(streams).get("key29")).isEqualTo(gone.equals("topic") ? null : "1");
+    }
+
+    @Test
+    void underTheDeadLetterPolicyAGlobalTableSkipsWhatItCannotRead() {
+        cluster.settings.put("errors.policy", "dead-letter");
+        String names = namesTopic(1);
+        cluster.send(new ProducerRecord<>(names, "bad", "no UUID"));
+        cluster.send(new ProducerRecord<>(names, "good", new UUID(1, 2).toString()));
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.globalTable(names, Consumed.with(Serdes.String(), Serdes.UUID()), Materialized.as("names"));
+
+        assertThat(UpgradeTest.get(cluster.running(builder.build()), "names", "good"))
+                .isEqualTo(new UUID(1, 2));
     }
 
     @Test

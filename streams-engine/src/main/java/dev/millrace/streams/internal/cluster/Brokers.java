@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.cluster;
 
 import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.TopicNames;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -108,9 +109,7 @@ public final class Brokers implements AutoCloseable {
                         // It is left out.
                     } catch (InvalidTopicException e) {
                         throw new StreamsException(
-                                "\"%s\" is no legal name for a topic. Use 1 to 249 ASCII letters, digits, '.', '_' or '-'."
-                                        .formatted(topic),
-                                e);
+                                "\"%s\" is no legal name for a topic. %s".formatted(topic, TopicNames.RULE), e);
                     } catch (AuthorizationException e) {
                         throw Obstacle.deniedTopics(right, List.of(topic), e);
                     }

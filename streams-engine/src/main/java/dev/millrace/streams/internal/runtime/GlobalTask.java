@@ -2,11 +2,13 @@ package dev.millrace.streams.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.cluster.Layout;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.WorkerState;
+import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
@@ -72,6 +74,10 @@ final class GlobalTask {
             starts.put(new TopicPartition(topic, partition), new Start(offset, saving));
         }
         this.task = new Task(new TaskId(part.id(), 0), part, directory, surroundings, now);
+        if (shared.config().getString(StreamsConfig.ERRORS_POLICY_CONFIG).equals(StreamsConfig.ERRORS_DEAD_LETTER)) {
+            // Nobody could skip a record that it was held at, so under the other policies a failure stops the instance.
+            task.keep(new Hold(true, failure -> LOG.error("A global store failed", Redaction.forLog(failure))));
+        }
         try {
             task.start(starts);
         } catch (RuntimeException e) {

@@ -13,6 +13,7 @@ import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
+import dev.millrace.streams.internal.task.Rewind;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
@@ -92,6 +93,10 @@ final class Globals extends Thread {
             } finally {
                 tasks.forEach(global -> global.task.abandon());
             }
+        } catch (Rewind e) {
+            onFailure.accept(new StreamsException(
+                    "The processor of the global store in task %s failed after it had written to it, which cannot be undone. Have it check a record before it writes."
+                            .formatted(e.task())));
         } catch (OffsetOutOfRangeException e) {
             onFailure.accept(new StreamsException(
                     "Records of %s were deleted before a global store had read them. Restart to rebuild it."

@@ -1,10 +1,13 @@
 package dev.millrace.streams.internal.runtime;
 
 import dev.millrace.streams.internal.core.Codec;
+import dev.millrace.streams.internal.core.Origin;
 import dev.millrace.streams.internal.task.Task;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,13 +63,18 @@ final class Redaction {
                 || !frames.contains(Task.class.getName())) {
             return false;
         }
-        return frames.get(0).startsWith("java.") || !rootOf(frames.get(0)).equals(rootOf(frames.get(caller - 1)));
+        return !Origin.isOwnCode(frames.get(0)) || repeatsAQuote(failure);
     }
 
-    /** The first two parts of a class's package, which tell one maker's code from another's. */
-    private static List<String> rootOf(String className) {
-        List<String> parts = List.of(className.split("\\.", -1));
-        return parts.subList(0, Math.min(2, parts.size() - 1));
+    /** An exception that is made from its cause alone takes the cause's message. */
+    private static boolean repeatsAQuote(Throwable failure) {
+        String message = String.valueOf(failure.getMessage());
+        return Stream.iterate(failure.getCause(), Objects::nonNull, Throwable::getCause)
+                .limit(MAX_DEPTH)
+                .anyMatch(cause -> cause.getMessage() != null
+                        && message.contains(cause.getMessage())
+                        && cause.getStackTrace().length > 0
+                        && !Origin.isOwnCode(cause.getStackTrace()[0].getClassName()));
     }
 
     private static final class Shown extends Exception {

@@ -6,6 +6,7 @@ import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.core.TopicNames;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.processor.StreamPartitioner;
 import dev.millrace.streams.processor.TopicNameExtractor;
@@ -28,6 +29,7 @@ final class SinkStep implements Step<Object, Object> {
     private final boolean exposesHeaders;
 
     private Output.@Nullable Destination fixedDestination;
+    private @Nullable String lastLegalTopic;
 
     SinkStep(Node.Sink sink, TaskContext task) {
         this.sink = sink;
@@ -123,6 +125,10 @@ final class SinkStep implements Step<Object, Object> {
 
     private Output.Destination destination(String topic) {
         if (extractor != null) {
+            if (!topic.equals(lastLegalTopic) && !TopicNames.isLegal(topic)) {
+                throw new StreamsException("Its TopicNameExtractor gave no legal name for a topic. " + TopicNames.RULE);
+            }
+            lastLegalTopic = topic;
             return task.output().topic(topic);
         }
         if (fixedDestination == null) {
