@@ -32,7 +32,7 @@ class BudgetTest {
     @Tag("long")
     @ParameterizedTest
     @EnumSource
-    void bothBudgetsHoldWithStateTenTimesTheHeap(Strain.Shape shape) throws Exception {
+    void bothBudgetsHoldInASmallHeap(Strain.Shape shape) throws Exception {
         Child.run(List.of(), List.of("-Xmx48m", "-XX:+UseG1GC"), Strain.class, shape, directory);
     }
 

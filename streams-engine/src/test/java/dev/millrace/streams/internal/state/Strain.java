@@ -58,11 +58,12 @@ final class Strain {
         this.stores = stores;
     }
 
-    /** With state ten times the heap. */
+    /** With state ten times the heap, or as large as the heap in 1,000 stores, which take a file each at every eviction. */
     public static void main(String[] args) {
         long heap = Runtime.getRuntime().maxMemory();
-        Strain strain = new Strain(Path.of(args[1]), heap / 4, 10 * heap, 1_000);
-        strain.run(Shape.valueOf(args[0]));
+        Shape shape = Shape.valueOf(args[0]);
+        Strain strain = new Strain(Path.of(args[1]), heap / 4, (shape == Shape.MANY_STORES ? 1 : 10) * heap, 1_000);
+        strain.run(shape);
         assertThat(strain.peakNative).isBetween(1L, NATIVE_BUDGET * 5 / 4);
     }
 
