@@ -51,7 +51,7 @@ enum StarterCall {
                 .toList();
         return String.format(
                 Locale.ROOT,
-                "%,d records through a count take %s as a JVM's first test, and %s as a later one.",
+                "%,d records through a count take %s as a JVM's first test, and %s after a warm-up.",
                 each * 1_000,
                 compare(runs, Timings::firstMs),
                 compare(runs, Timings::p50Ms));
@@ -60,7 +60,7 @@ enum StarterCall {
     private String endpoint(Bench bench) {
         String id = label() + "-" + UUID.randomUUID();
         int tasks = scaled(bench, 1_000);
-        Timings timings = timings(service(bench, id, "service", ManyTasks.class, tasks, 9 + scaled(bench, 491)));
+        Timings timings = timings(service(bench, id, "service", ManyTasks.class, tasks, scaled(bench, 500)));
         bench.cluster().deleteTopicsOf(id);
         return String.format(
                 Locale.ROOT,
@@ -99,7 +99,7 @@ enum StarterCall {
 
     private Jvm start(Bench bench, String part, Class<?> main, Object... arguments) {
         String name = label() + "-" + part;
-        List<String> flags = bench.options().jvmFlags.stream()
+        List<String> flags = Stream.concat(Stream.of("-D" + Timings.WARM_UP + "=" + bench.options().warmUpSeconds), bench.options().jvmFlags.stream())
                 .map(flag -> flag.replace("{name}", name))
                 .toList();
         return bench.scratch()

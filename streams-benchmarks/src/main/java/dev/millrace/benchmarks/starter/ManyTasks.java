@@ -29,7 +29,7 @@ public final class ManyTasks {
         get(service.url("/actuator/health/liveness"));
 
         String url = service.url("/actuator/streams");
-        Timings timings = Timings.of(requests / 10, requests, request -> {
+        Timings timings = Timings.of(requests, () -> {
             LockSupport.parkNanos(20_000_000);
             return Timings.nanosOf(() -> get(url));
         });

@@ -34,7 +34,6 @@ import org.springframework.test.context.TestContextManager;
 public final class PipedCount {
     private static final List<String> KEYS =
             IntStream.range(0, 1_000).mapToObj(key -> "user-" + key).toList();
-    private static final int WARM_UP = 2;
     private static final int MEASURED = 5;
 
     @Configuration(proxyBeanMethods = false)
@@ -51,7 +50,7 @@ public final class PipedCount {
     /** Takes {@code millrace} or {@code kafka}, how many records each key gets, and a state directory. */
     public static void main(String[] args) {
         int each = Integer.parseInt(args[1]);
-        (args[0].equals("kafka") ? Timings.of(WARM_UP, MEASURED, run -> onKafka(each, args[2])) : onMillrace(each))
+        (args[0].equals("kafka") ? Timings.of(MEASURED, () -> onKafka(each, args[2])) : onMillrace(each))
                 .print();
     }
 
@@ -60,7 +59,7 @@ public final class PipedCount {
                 .getTestContext()
                 .getApplicationContext()
                 .getBean(StreamsTestDriver.class);
-        return Timings.of(WARM_UP, MEASURED, run -> {
+        return Timings.of(MEASURED, () -> {
             try (driver) {
                 TestInputTopic<String, String> input = driver.input("in");
                 return time(each, input::pipeInput, driver.<String, Long>output("out")::readKeyValuesToMap);

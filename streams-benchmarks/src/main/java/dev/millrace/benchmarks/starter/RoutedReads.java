@@ -1,5 +1,6 @@
 package dev.millrace.benchmarks.starter;
 
+import java.util.SplittableRandom;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.StreamsInstances;
@@ -70,11 +71,9 @@ public final class RoutedReads {
                 "the counts",
                 () -> keys.stream().allMatch(key -> totals.get(key).isPresent()));
 
-        return Timings.of(
-                reads,
-                reads,
-                read -> Timings.nanosOf(() -> {
-                    if (!totals.get(keys.get(read % keys.size())).equals(Optional.of(1L))) {
+        SplittableRandom random = new SplittableRandom(1);
+ return Timings.of(reads, () -> Timings.nanosOf(() -> {
+                    if (!totals.get(keys.get(random.nextInt(keys.size()))).equals(Optional.of(1L))) {
                         throw new IllegalStateException("A count is wrong");
                     }
                 }));

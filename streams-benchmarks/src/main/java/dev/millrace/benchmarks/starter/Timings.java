@@ -1,5 +1,7 @@
 package dev.millrace.benchmarks.starter;
 
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
@@ -9,14 +11,19 @@ public record Timings(double firstMs, double p50Ms, double p99Ms, double maxMs) 
     /** Starts the line on which a JVM gives its timings. */
     public static final String ANSWER = "timings ";
 
-    /** Repeats a call that is given its number and says how many nanoseconds it took. The warm-up includes the first. */
-    static Timings of(int warmUp, int measured, IntToLongFunction call) {
-        long[] nanos = IntStream.range(0, warmUp + measured).mapToLong(call).toArray();
-        long[] sorted = IntStream.range(warmUp, nanos.length)
-                .mapToLong(i -> nanos[i])
-                .sorted()
-                .toArray();
-        return new Timings(nanos[0] / 1e6, rank(sorted, 0.5), rank(sorted, 0.99), rank(sorted, 1));
+    /** The system property that gives the warm-up in seconds. */
+    public static final String WARM_UP = "benchmark.warm-up";
+
+    /** Repeats a call that says how many nanoseconds it took. The warm-up begins with the first. */
+    static Timings of(int measured, LongSupplier call) {
+        double warmUpSeconds = Double.parseDouble(System.getProperty(WARM_UP, "0"));
+ long start = System.nanoTime();
+ long first = call.getAsLong();
+        while (System.nanoTime() - start < warmUpSeconds * 1e9) {
+            call.getAsLong();
+        }
+        long[] sorted = LongStream.generate(call).limit(measured).sorted().toArray();
+        return new Timings(first / 1e6, rank(sorted, 0.5), rank(sorted, 0.99), rank(sorted, 1));
     }
 
     static long nanosOf(Runnable work) {
