@@ -1,6 +1,7 @@
 package dev.millrace.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.spring.watch.Watcher;
@@ -80,6 +81,10 @@ class StoresTest {
                     .extracting(price -> price.key)
                     .containsExactly("anvil", "rope");
             assertThat(prices.get("magnet")).isEmpty();
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() ->
+                            service.bean(StreamsStores.class).session("prices").fetch("rope"))
+                    .withMessageContaining("another kind");
         }
     }
 

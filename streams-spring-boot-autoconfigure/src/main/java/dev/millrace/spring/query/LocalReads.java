@@ -76,7 +76,7 @@ record LocalReads(StoreSource source, Store store, Query query, boolean standby)
     }
 
     private <T> T open(QueryableStoreType<T> type, int partition) {
-        return source.open(store.topology().name(), store.name(), type, partition, standby);
+        return source.open(store.topology().name(), store.name(), new RightKind<>(type), partition, standby);
     }
 
     /** A page never ends between two partitions' entries of one key, since the next one begins after that key. */

@@ -142,7 +142,7 @@ public final class StreamsTestDriver implements AutoCloseable {
             public <T> T open(
                     String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
                 StateStore found = requireNonNull(topology(topology).getStateStore(store, partition), store);
-                Assert.isTrue(type.accepts(found), () -> "The store \"%s\" is of another kind.".formatted(store));
+                
                 return type.create(new OnePartition(found), store);
             }
         };
@@ -152,7 +152,7 @@ public final class StreamsTestDriver implements AutoCloseable {
         @Override
         @SuppressWarnings("unchecked") // The type has accepted the store.
         public <T> List<T> stores(String name, QueryableStoreType<T> type) {
-            return List.of((T) store);
+            return type.accepts(store) ? List.of((T) store) : List.of();
         }
     }
 
