@@ -142,7 +142,7 @@ public final class StreamsTestDriver implements AutoCloseable {
             public <T> T open(
                     String topology, String store, QueryableStoreType<T> type, int partition, boolean standby) {
                 StateStore found = requireNonNull(topology(topology).getStateStore(store, partition), store);
-                
+
                 return type.create(new OnePartition(found), store);
             }
         };

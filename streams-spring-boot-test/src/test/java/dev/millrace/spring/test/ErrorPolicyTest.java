@@ -130,4 +130,21 @@ class ErrorPolicyTest {
             assertThat(stores.keyValue("unlogged").get("rope")).contains(7L);
         }
     }
+
+    @Nested
+    @TestPropertySource(properties = "streams.errors.policy=stop")
+    class Stop {
+        @Test
+        void aFailureIsThrownOnceAndTheTestMayGoOn(@Autowired StreamsTestDriver driver) {
+            driver.input("orders").pipeInput("anvil", 1);
+            assertThatThrownBy(() -> driver.topology("counts")
+                            .createInputTopic("orders", new StringSerializer(), new StringSerializer())
+                            .pipeInput("anvil", "garbage", driver.now()))
+                    .isInstanceOf(StreamsException.class);
+            driver.input("orders").pipeInput("anvil", 3);
+
+            assertThat(driver.output("copies").readValuesToList()).containsExactly(1, 3);
+            assertThat(driver.output("order-totals").readValuesToList()).containsExactly(1L, 2L);
+        }
+    }
 }

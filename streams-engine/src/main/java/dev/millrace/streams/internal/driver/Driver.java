@@ -285,6 +285,11 @@ public final class Driver implements AutoCloseable {
                 break;
             } catch (Rewind rewind) {
                 reopen(task);
+            } catch (RuntimeException e) {
+                // As on Kafka Streams' driver, a test may expect the failure and go on.
+                record.drop();
+                inHand = null;
+                throw e;
             }
         }
         requireNoHold();

@@ -58,6 +58,16 @@ final class Queues implements Output {
             return lane.inputOf(task()).isEmpty();
         }
 
+        /** Takes the record back from its task, if that has not got past it. */
+        void drop() {
+            if (!isTaken()) {
+                Task task = task();
+                Start start = requireNonNull(task.lastCommit().get(lane.partition));
+                task.inputs().remove(lane.inputOf(task));
+                task.addInput(lane.partition, start).brokerLag(0);
+            }
+        }
+
         /** Hands the record to the task that reads it now. */
         void feed() {
             lane.inputOf(task())
