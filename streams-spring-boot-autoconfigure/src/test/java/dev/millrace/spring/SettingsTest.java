@@ -150,6 +150,8 @@ class SettingsTest {
             streams.standby-replicas=-1                        | a whole number from 0 up
             streams.queries.host=shop:8080                     | with no scheme and no port
             streams.queries.host=http://shop                   | with no scheme and no port
+            spring.kafka.bootstrap-servers=broker              | as host:port
+            streams.properties.topology.optimization=all       | builder.build(Properties)
             streams.threads=0                                  | a whole number from 1 up
             streams.guarantee=twice                            | exactly-once or at-least-once
             streams.state.heap=lots                            | a size such as 512MB
@@ -246,5 +248,20 @@ class SettingsTest {
                 JsonMapper.shared().readTree(Path.of("src/main/resources/META-INF/spring-configuration-metadata.json"));
         assertThat(metadata.get("properties").findValuesAsString("name"))
                 .containsAll(Arrays.stream(Key.values()).map(Key::toString).toList());
+    }
+
+    @Test
+    void theEnginesDefaultSerdeBeatsOursFromAWeakerLayer() {
+        String serde = "default.value.serde=" + Serdes.LongSerde.class.getName();
+        Map.of(
+                        "streams.topologies.orders.properties.",
+                        Serdes.LongSerde.class,
+                        "spring.kafka.streams.properties.",
+                        Serdes.StringSerde.class)
+                .forEach((layer, winner) -> shopWithSerdes(layer + serde)
+                        .run(context -> assertThat(Contexts.topology(context, "orders")
+                                        .serdes()
+                                        .settledFor(Place.TOPIC, "shop.Orders_v1", false))
+                                .isInstanceOf(winner)));
     }
 }

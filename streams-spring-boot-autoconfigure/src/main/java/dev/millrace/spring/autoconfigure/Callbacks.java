@@ -11,6 +11,10 @@ import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.StateRestoreListener;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 
 /** Makes engines that report to the context, and to its beans of the engine's callback types. */
@@ -30,6 +34,7 @@ final class Callbacks {
                 context.getBeanProvider(StandbyUpdateListener.class).getIfAvailable();
         Restores restores = new Restores(all(StateRestoreListener.class));
         KafkaStreams streams = configured.open((topology, settings) -> {
+            requirePorts(settings.get(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG));
             WebAddress.of(
                             context.getEnvironment(),
                             configured.options().queries().host())
@@ -57,6 +62,18 @@ final class Callbacks {
                 listeners.forEach(listener -> listener.onChange(now, before));
             }
         });
+    }
+
+    /** The clients would find this only after start-up. */
+    private static void requirePorts(@Nullable Object servers) {
+        String key = StreamsConfig.BOOTSTRAP_SERVERS_CONFIG;
+        for (Object server :
+                servers == null ? List.of() : (List<?>) ConfigDef.parseType(key, servers, ConfigDef.Type.LIST)) {
+            String address = server.toString().strip();
+            if (!address.isEmpty() && Utils.getPort(address) == null) {
+                throw new ConfigException(key, address, "Give each server as host:port, such as broker:9092.");
+            }
+        }
     }
 
     private <T> List<T> all(Class<T> type) {

@@ -44,7 +44,7 @@ public final class Topologies {
         List<TopologyBean> found = new ArrayList<>();
         named.forEach((name, topology) -> found.add(new TopologyBean(
                 name,
-                settings -> topology,
+                settings -> builders.requireOptimized(name, topology, settings),
                 beans.containsBeanDefinition(name)
                         && beans.getBeanDefinition(name).isPrimary())));
         builders.unclaimed(named.values()).ifPresent(shared -> {

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -28,6 +27,8 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
  * streams.*}, {@code streams.topologies.<bean>.*}, the customizers. Within a layer, {@code properties} beats a key of ours.
  */
 public final class Configurer {
+    private static final String CUSTOMIZER = "a StreamsConfigCustomizer";
+
     private final Problems problems = new Problems();
     private final List<TopologyBean> topologies;
     private final List<String> names;
@@ -99,7 +100,11 @@ public final class Configurer {
 
         Places places = Places.of(topology);
         Map<Target, Setting> strongest = new HashMap<>();
-        Stream.concat(shared.stream(), own.stream()).forEach(setting -> putByExactName(setting, places, strongest));
+        for (List<Setting> layer : List.of(shared, own)) {
+            layer.forEach(setting -> putByExactName(setting, places, strongest));
+            layer.forEach(setting -> yieldDefaultSerdes(setting.toString(), settings, strongest));
+        }
+        yieldDefaultSerdes(CUSTOMIZER, settings, strongest);
         String prefix = names.size() == 1 ? "streams." : "streams.topologies." + name + ".";
         ConfiguredSerdes serdes =
                 new ConfiguredSerdes(prefix, places, serdesOf(strongest, Map.copyOf(settings.values)));
@@ -159,8 +164,7 @@ public final class Configurer {
         overlay(own, settings);
         beans.getBeanProvider(StreamsConfigCustomizer.class)
                 .orderedStream()
-                .forEach(customizer ->
-                        settings.change("a StreamsConfigCustomizer", values -> customizer.customize(name, values)));
+                .forEach(customizer -> settings.change(CUSTOMIZER, values -> customizer.customize(name, values)));
         if (!settings.values.containsKey(APPLICATION_ID_CONFIG)) {
             problems.add(
                     "The topology \"%s\" has no application id, which names its consumer group and its state."
@@ -197,6 +201,16 @@ public final class Configurer {
     private static @Nullable String textOf(Key key, Map<Target, Setting> strongest) {
         Setting setting = strongest.get(new Target.Single(key));
         return setting == null ? null : (String) setting.value();
+    }
+
+    /** The engine asks for our default serdes first, so one has to go where this origin has set the engine's own. */
+    private static void yieldDefaultSerdes(String origin, Layers settings, Map<Target, Setting> strongest) {
+        if (origin.equals(settings.origins.get(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG))) {
+            strongest.remove(new Target.Single(Key.KEY_SERDE));
+        }
+        if (origin.equals(settings.origins.get(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG))) {
+            strongest.remove(new Target.Single(Key.VALUE_SERDE));
+        }
     }
 
     private static void putByExactName(Setting setting, Places places, Map<Target, Setting> strongest) {

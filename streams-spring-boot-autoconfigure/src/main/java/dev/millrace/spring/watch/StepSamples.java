@@ -7,7 +7,7 @@ import java.util.Map;
 /** How often one topology's threads were found in each step, with recent looks counting most. Thread-safe. */
 final class StepSamples {
     /** When there are this many looks, they come to count half. */
-    private static final int MOST_LOOKS = 1_000;
+    private static final int MOST_LOOKS = 500;
 
     private final Map<String, Double> found = new HashMap<>();
     private double looks;

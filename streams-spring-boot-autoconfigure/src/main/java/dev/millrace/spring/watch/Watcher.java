@@ -29,7 +29,7 @@ import org.springframework.context.SmartLifecycle;
 public final class Watcher implements SmartLifecycle {
     private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
     private static final long PERIOD_MS = 500;
-    private static final long SAMPLE_MS = 10;
+    private static final long SAMPLE_MS = 40;
     private static final Duration SAMPLING_LASTS = Duration.ofSeconds(90);
 
     private final StreamsInstances instances;
