@@ -14,6 +14,7 @@ import dev.millrace.streams.kstream.JoinWindows;
 import dev.millrace.streams.kstream.Joined;
 import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.kstream.TimeWindows;
 import dev.millrace.streams.state.Stores;
 import dev.millrace.streams.test.TestRecord;
@@ -132,6 +133,26 @@ class DslTest extends OnDriver {
         assertThat(letter.key() + "=" + letter.value()).isEqualTo("a=" + value);
         assertThat(letter.headers().lastHeader("type").value()).containsExactly(7);
         assertThat(read("out")).containsExactly("b=fine");
+    }
+
+    @Test
+    void aHandlersDeadLetterHasWhatASuppressionHeld() {
+        builder.<String, String>table("in")
+                .suppress(Suppressed.untilTimeLimit(ofMillis(10), Suppressed.BufferConfig.unbounded())
+                        .withName("held"))
+                .toStream()
+                .foreach((key, text) -> unless("bad", text));
+        settings.put("errors.dead.letter.queue.topic.name", "dead");
+        settings.put("processing.exception.handler", LogAndContinueProcessingExceptionHandler.class);
+        start();
+        pipe("in", "a", "bad", 0);
+        pipe("in", "b", "fine", 10);
+
+        TestRecord<String, String> letter = output("dead").readRecord();
+        assertThat(letter.key() + "=" + letter.value()).isEqualTo("a=bad");
+        assertThat(letter.headers().lastHeader("__streams.errors.store").value())
+                .asString(UTF_8)
+                .isEqualTo("held-store");
     }
 
     @Test

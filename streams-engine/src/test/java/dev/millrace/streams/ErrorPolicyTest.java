@@ -3,6 +3,7 @@ package dev.millrace.streams;
 import static dev.millrace.streams.Cluster.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
 import dev.millrace.streams.errors.LogAndContinueProductionExceptionHandler;
@@ -23,6 +24,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -144,6 +147,42 @@ class ErrorPolicyTest extends OnBroker {
         cluster.expectValues("tick");
         assertThat(failuresLeft.get()).isNegative();
         eventually(() -> assertThat(failureOf(streams)).isNull());
+    }
+
+    @Test
+    void aLargeRecordsDeadLetterFitsItsTopicAndIsNotReadByAPattern() {
+        cluster.settings.putAll(Map.of("errors.policy", "dead-letter", "metadata.max.age.ms", 100));
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.<String, String>stream(Pattern.compile(cluster.in + "|" + cluster.id + "-.*"))
+                .mapValues(value -> "" + Integer.parseInt(value))
+                .to(cluster.out);
+        List.of(400_000, 1_047_000, 1_048_400).forEach(size -> cluster.send("key", "x".repeat(size)));
+        cluster.send("key", "7");
+        KafkaStreams streams = cluster.start(builder.build());
+
+        expectOutput("7");
+        cluster.expect(
+                cluster.id + "-dead-letters",
+                letters -> assertThat(letters)
+                        .extracting(letter -> letter.serializedValueSize() + " "
+                                + Stream.of("stacktrace", "omitted")
+                                        .filter(name -> letter.headers().lastHeader("__streams.errors." + name) != null)
+                                        .toList())
+                        .containsExactly("400000 [stacktrace]", "1047000 []", "-1 [stacktrace, omitted]"));
+        assertThat(streams.status().tasks())
+                .flatExtracting(TaskStatus::partitions)
+                .extracting(TaskStatus.Partition::topic)
+                .containsOnly(cluster.in);
+    }
+
+    @Test
+    void theDeadLetterTopicIsRefusedAsASource() {
+        cluster.settings.put("errors.policy", "retry");
+        StreamsBuilder builder = new StreamsBuilder();
+        builder.stream(cluster.id + "-dead-letters").to(cluster.out);
+
+        assertThatThrownBy(() -> cluster.create(builder.build()))
+                .hasMessageContainingAll("ErrorPolicyTest.java:", "errors.dead.letter.queue.topic.name");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.streams.StreamsConfig;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.header.Headers;
@@ -16,6 +17,12 @@ import org.slf4j.LoggerFactory;
 
 /** Makes dead letters in Kafka Streams' format: the record as it was read, and the failure in headers. */
 abstract class BuiltInHandler implements Configurable {
+    /** In characters. A message often quotes the record, and a stack trace quotes the message. */
+    private static final int LONGEST_MESSAGE = 1 << 10;
+
+    private static final int LONGEST_TRACE_LINE = 512;
+    private static final int LONGEST_TRACE = 8 << 10;
+
     private @Nullable String topic;
 
     @Override
@@ -45,14 +52,27 @@ abstract class BuiltInHandler implements Configurable {
         }
         Headers headers = new RecordHeaders(context.headers());
         add(headers, "exception", exception.getClass().getName());
-        add(headers, "message", exception.getMessage());
-        add(headers, "stacktrace", Utils.stackTrace(exception));
+        String message = exception.getMessage();
+        add(headers, "message", message == null ? null : cut(message, LONGEST_MESSAGE));
+        add(
+                headers,
+                "stacktrace",
+                cut(
+                        Utils.stackTrace(exception)
+                                .lines()
+                                .map(line -> cut(line, LONGEST_TRACE_LINE) + "\n")
+                                .collect(Collectors.joining()),
+                        LONGEST_TRACE));
         add(headers, "topic", context.topic());
         add(headers, "partition", Integer.toString(context.partition()));
         add(headers, "offset", Long.toString(context.offset()));
         Long timestamp = context.timestamp() < 0 ? null : context.timestamp();
         return List.of(new ProducerRecord<>(
                 topic, null, timestamp, context.sourceRawKey(), context.sourceRawValue(), headers));
+    }
+
+    private static String cut(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, length) + "...";
     }
 
     private static void add(Headers headers, String name, @Nullable String text) {

@@ -21,8 +21,11 @@ public final class InFlight {
     public long timestamp;
     public Headers headers = NO_HEADERS;
 
-    /** The record as it was read; null also while a cached table emits. */
+    /** The record as it was read. While a cached table emits it is there only if it was kept. */
     public @Nullable ConsumerRecord<byte[], byte[]> raw;
+
+    /** Whether a cached table keeps the raw record with each update, since a handler may ask for it. */
+    public boolean keepsRaw;
 
     /** Stands for a record whose source bytes are not at hand: a punctuation, or a cached table's update. */
     public void set(@Nullable TopicPartition partition, long offset, long timestamp, Headers headers) {

@@ -13,14 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param globals each a source and a processor that fills a global store from all of its topic's partitions
  * @param repartitionTopics by full name
  * @param copartitionGroups topics that must have equal partition counts
+ * @param deadLetters the topic to which the error policy may send, or null
  */
 public record Plan(
         List<Subtopology> subtopologies,
         List<Subtopology> globals,
         Map<String, RepartitionTopic> repartitionTopics,
-        List<Set<String>> copartitionGroups) {
+        List<Set<String>> copartitionGroups,
+        @Nullable String deadLetters) {
 
-    /** Who reads the topic: by its name, or else by a pattern, which never matches one of our own changelogs. */
+    /** Who reads the topic: by its name, or else by a pattern, which never matches our own changelogs or dead letters. */
     public @Nullable Subtopology readerOf(String topic) {
         Subtopology matching = null;
         for (Subtopology subtopology : subtopologies) {
@@ -32,7 +34,7 @@ public record Plan(
                 matching = subtopology;
             }
         }
-        return matching == null || isChangelog(topic) ? null : matching;
+        return matching == null || topic.equals(deadLetters) || isChangelog(topic) ? null : matching;
     }
 
     /** All sub-topologies as one, which is how the test driver runs them. */

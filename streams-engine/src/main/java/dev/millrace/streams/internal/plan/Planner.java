@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.millrace.streams.AutoOffsetReset;
 import dev.millrace.streams.SerdeCatalog;
 import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.TopologyException;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.operator.Operator;
 import dev.millrace.streams.internal.state.StoreDefinition;
@@ -79,7 +80,30 @@ public final class Planner {
                 List.copyOf(subtopologies),
                 List.copyOf(globals),
                 repartitions,
-                blueprint.copartitioned.stream().map(this::topicsOf).toList());
+                blueprint.copartitioned.stream().map(this::topicsOf).toList(),
+                deadLetters(subtopologies));
+    }
+
+    /** Null unless the error policy may send dead letters. Read again, each would make another, for ever. */
+    private @Nullable String deadLetters(List<Subtopology> subtopologies) {
+        if (StreamsConfig.ERRORS_STOP.equals(config.getString(StreamsConfig.ERRORS_POLICY_CONFIG))
+                && !config.getBoolean(StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG)) {
+            return null;
+        }
+        String topic = config.deadLetterTopic();
+        for (Subtopology subtopology : subtopologies) {
+            Node.Source source = subtopology.sourceOf(topic);
+            if (source != null && source.topics().contains(topic)) {
+                throw new TopologyException(
+                        "%s (%s) reads the dead-letter topic \"%s\", so a record that fails could go round for ever. Name another topic in %s, or read this one in another application."
+                                .formatted(
+                                        source.name(),
+                                        source.origin(),
+                                        topic,
+                                        StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG));
+            }
+        }
+        return topic;
     }
 
     @SuppressWarnings("unchecked") // The declarations have checked that each node fits its parents.

@@ -310,6 +310,7 @@ final class Contents {
             for (Update update; (update = tier.journal().nextUpdate()) != null; any = true) {
                 Stored now = update.now();
                 host.inFlight().set(update.source(), update.offset(), now.timestamp(), update.headers());
+                host.inFlight().raw = update.raw();
                 listener.accept(
                         key(now.value() != null ? now : new Stored(now.key(), update.oldValue(), 0)),
                         new Change<>(coding.value(now.value()), coding.value(update.oldValue())),

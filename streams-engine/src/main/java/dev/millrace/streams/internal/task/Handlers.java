@@ -11,6 +11,7 @@ import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.core.DropReason;
+import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.plan.Node;
@@ -55,11 +56,18 @@ final class Handlers {
         this.watchesSends = writing.getClass() != DefaultProductionExceptionHandler.class
                 || (!policyDecides
                         && config.getString(StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG) != null);
+        task.inFlight().keepsRaw = watchesSends || processing.getClass() != LogAndFailProcessingExceptionHandler.class;
         letters.configure(Map.of(StreamsConfig.ERRORS_DEAD_LETTER_QUEUE_TOPIC_NAME_CONFIG, config.deadLetterTopic()));
     }
 
-    RecordView contextOf(Node node) {
-        return RecordView.asRead(task.inFlight(), node.name(), task.taskId());
+    /** A buffer has no source bytes of what it releases, so its own stand in. */
+    private RecordView contextOf(Node node, long timestamp) {
+        InFlight record = task.inFlight();
+        Released released = task.releasing;
+        RecordView view = record.raw == null && released != null
+                ? RecordView.of(released, node.name(), task.taskId())
+                : RecordView.asRead(record, node.name(), task.taskId());
+        return view.at(record.partition, record.offset, timestamp);
     }
 
     boolean skipsUnreadable(
@@ -81,7 +89,11 @@ final class Handlers {
     }
 
     boolean skipsFailed(Node node, @Nullable Record<?, ?> record, Exception failure) {
-        return skipsFailed(node, contextOf(node), record, failure);
+        return skipsFailed(
+                node,
+                contextOf(node, record == null ? task.inFlight().timestamp : record.timestamp()),
+                record,
+                failure);
     }
 
     /** For a node that has failed over something that it held back. The handler is shown that, as bytes. */
@@ -113,30 +125,34 @@ final class Handlers {
                         sink,
                         writing,
                         failure,
-                        () -> writing.handleSerializationError(contextOf(sink), record, failure, origin)))
+                        () -> writing.handleSerializationError(
+                                contextOf(sink, record.timestamp()), record, failure, origin)))
                 == ProductionExceptionHandler.Result.RESUME;
     }
 
     /** Sends the record in hand to the error policy's topic. */
     void deadLetter(String node, Exception failure) {
-        send(letters.handleError(RecordView.asRead(task.inFlight(), node, task.taskId()), null, failure)
-                .deadLetterQueueRecords());
+        send(List.of(letterFor(RecordView.asRead(task.inFlight(), node, task.taskId()), failure)));
     }
 
     /** Sends what was held back to the error policy's topic, along with the output of the record that released it. */
     void deadLetter(Released what, String node, Exception failure) {
-        for (ProducerRecord<byte[], byte[]> letter : letters.handleError(
-                        RecordView.of(what, node, task.taskId()), null, failure)
-                .deadLetterQueueRecords()) {
-            task.outbox.send(
-                    task.output().topic(letter.topic()),
-                    null,
-                    letter.key(),
-                    letter.value(),
-                    what.timestamp(),
-                    letter.headers(),
-                    null);
-        }
+        ProducerRecord<byte[], byte[]> letter = letterFor(RecordView.of(what, node, task.taskId()), failure);
+        task.outbox.send(
+                task.output().topic(letter.topic()),
+                null,
+                letter.key(),
+                letter.value(),
+                letter.timestamp(),
+                letter.headers(),
+                null);
+    }
+
+    private ProducerRecord<byte[], byte[]> letterFor(RecordView context, Exception failure) {
+        ProducerRecord<byte[], byte[]> letter = letters.handleError(context, null, failure)
+                .deadLetterQueueRecords()
+                .get(0);
+        return DeadLetters.fitted(letter, task.output().topic(letter.topic()), task.nowMs);
     }
 
     /** One record can be dropped several times, as for each of its windows, and makes one dead letter. */
@@ -158,8 +174,8 @@ final class Handlers {
     }
 
     /** Takes note of the record in hand, for a refusal that may come later. */
-    Output.Refusal onRefusal(Node sink) {
-        RecordView context = contextOf(sink);
+    Output.Refusal onRefusal(Node sink, long timestamp) {
+        RecordView context = contextOf(sink, timestamp);
         return (record, failure) ->
                 follow(ask(sink, writing, failure, () -> writing.handleError(context, record, failure)));
     }

@@ -225,6 +225,8 @@ final class NodeContext implements OperatorContext<Object, Object> {
 
     /** A handler that resumes skips what was held back, and the record in hand goes on. */
     private void handOn(Released what, Runnable action) {
+        Released outer = task.releasing;
+        task.releasing = what;
         try {
             action.run();
         } catch (Exception e) {
@@ -232,6 +234,8 @@ final class NodeContext implements OperatorContext<Object, Object> {
             if (StepFailure.isDecided(e) || !task.handlers.skipsReleased(node, what, failure.exception())) {
                 throw failure.decided();
             }
+        } finally {
+            task.releasing = outer;
         }
     }
 

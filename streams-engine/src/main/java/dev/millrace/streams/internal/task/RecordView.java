@@ -52,6 +52,10 @@ record RecordView(
                 task);
     }
 
+    RecordView at(@Nullable TopicPartition partition, long position, long time) {
+        return new RecordView(partition, position, time, headers, raw, processorNodeId, taskId);
+    }
+
     @Override
     public @Nullable String topic() {
         return source == null ? null : source.topic();

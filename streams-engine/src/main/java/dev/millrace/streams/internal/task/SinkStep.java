@@ -84,7 +84,7 @@ final class SinkStep implements Step<Object, Object> {
             refused(new ProducerRecord<>(topic, null, timestamp, keyBytes, valueBytes, headers), objection);
             return;
         }
-        Output.Refusal refusal = task.handlers.watchesSends ? task.handlers.onRefusal(sink) : null;
+        Output.Refusal refusal = task.handlers.watchesSends ? task.handlers.onRefusal(sink, timestamp) : null;
         if (partitions == null) {
             task.outbox.send(
                     destination,
@@ -106,7 +106,8 @@ final class SinkStep implements Step<Object, Object> {
     }
 
     private void refused(ProducerRecord<byte[], byte[]> record, RuntimeException objection) {
-        if (task.handlers.onRefusal(sink).decide(record, objection) != ProductionExceptionHandler.Result.RESUME) {
+        if (task.handlers.onRefusal(sink, record.timestamp()).decide(record, objection)
+                != ProductionExceptionHandler.Result.RESUME) {
             throw StepFailure.in(
                     sink,
                     new StreamsException(

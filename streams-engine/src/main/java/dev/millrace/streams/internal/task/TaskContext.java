@@ -6,6 +6,7 @@ import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
+import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.state.StateHost;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
@@ -39,6 +40,10 @@ final class TaskContext implements StateHost {
 
     /** How often an operator has handed on something that it held back. */
     long releases;
+
+    /** What is being handed on now. */
+    @Nullable
+    Released releasing;
 
     long nowMs;
     long streamTime = OffsetMetadata.UNKNOWN_TIME;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -44,17 +45,24 @@ public final class Journal {
 
     /** What few writes need, and so is kept aside. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Extra(Headers headers, byte @Nullable [] oldValue) {
+    record Extra(
+            Headers headers,
+            byte @Nullable [] oldValue,
+            @Nullable ConsumerRecord<byte[], byte[]> raw) {
         /** Null if there is nothing to keep. */
-        static @Nullable Extra of(Headers headers, byte @Nullable [] oldValue) {
+        static @Nullable Extra of(
+                Headers headers, byte @Nullable [] oldValue, @Nullable ConsumerRecord<byte[], byte[]> raw) {
             boolean any = headers != InFlight.NO_HEADERS && headers.iterator().hasNext();
-            return any || oldValue != null
-                    ? new Extra(any ? new RecordHeaders(headers) : InFlight.NO_HEADERS, oldValue)
+            return any || oldValue != null || raw != null
+                    ? new Extra(any ? new RecordHeaders(headers) : InFlight.NO_HEADERS, oldValue, raw)
                     : null;
         }
 
         long bytes() {
             long bytes = 64L + (oldValue == null ? 0 : oldValue.length);
+            if (raw != null) {
+                bytes += 192L + Math.max(0, raw.serializedKeySize()) + Math.max(0, raw.serializedValueSize());
+            }
             for (Header header : headers) {
                 bytes += 96 + (header.value() == null ? 0 : header.value().length);
             }
@@ -87,8 +95,14 @@ public final class Journal {
         while (emitted < size) {
             int position = emitted++;
             if (entry(position) != Arena.NONE && (hasValue(position) || (flags(position) & EMITTED_BEFORE) != 0)) {
+                Extra extra = extra(position);
                 return new Update(
-                        stored(position), oldValue(position), headers(position), source(position), offset(position));
+                        stored(position),
+                        oldValue(position),
+                        headers(position),
+                        source(position),
+                        offset(position),
+                        extra == null ? null : extra.raw());
             }
         }
         return null;

@@ -194,7 +194,10 @@ public final class Tier {
                 entry,
                 flags,
                 record,
-                Journal.Extra.of(keepsHeaders ? headers : InFlight.NO_HEADERS, oldValue));
+                Journal.Extra.of(
+                        keepsHeaders ? headers : InFlight.NO_HEADERS,
+                        oldValue,
+                        emits && record.keepsRaw ? record.raw : null));
         return !present;
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.tier;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +16,5 @@ public record Update(
         byte @Nullable [] oldValue,
         Headers headers,
         @Nullable TopicPartition source,
-        long offset) {}
+        long offset,
+        @Nullable ConsumerRecord<byte[], byte[]> raw) {}

@@ -47,6 +47,10 @@ public final class Failures {
             in.mapValues(value -> checked(value)).foreach((key, value) -> s.note("after", key, value));
             s.out(in);
         });
+        add.accept("failing steps below a table", s -> {
+            s.set("processing.exception.handler", OnProcessing.class);
+            s.out(Stateful.aggregate(s, s.stream("a").groupByKey()).toStream().mapValues(value -> checked(value)));
+        });
         add.accept("failing global store", s -> failingGlobalStore(s, true));
         add.accept("unwritable records", s -> {
             s.set("production.exception.handler", OnWriting.class);
