@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a main method in a JVM of its own, for limits that hold for a whole process. */
-final class Child {
+public final class Child {
     private Child() {}
 
     /** Fails unless it ends well. The launcher is a command that runs the rest of its arguments, or empty. */
-    static void run(List<String> launcher, List<String> flags, Class<?> main, Object... arguments)
+    public static void run(List<String> launcher, List<String> flags, Class<?> main, Object... arguments)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(launcher);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -22,6 +22,7 @@ final class Child {
         List.of(arguments).forEach(argument -> command.add(argument.toString()));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        System.out.print(output);
         assertThat(process.waitFor()).as(output).isZero();
     }
 }
