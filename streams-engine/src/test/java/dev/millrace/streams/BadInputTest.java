@@ -2,6 +2,7 @@ package dev.millrace.streams;
 
 import static dev.millrace.streams.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.broker.DevBroker;
 import dev.millrace.streams.errors.MissingSourceTopicException;
@@ -172,5 +173,13 @@ class BadInputTest extends OnBroker {
         return streams.store(StoreQueryParameters.fromNameAndType(
                         "counts", QueryableStoreTypes.<String, Long>keyValueStore()))
                 .get("key");
+    }
+
+    @Test
+    void aBudgetThatTheHeapCannotHoldIsRefused() {
+        cluster.settings.put("state.heap.max.bytes", Runtime.getRuntime().maxMemory());
+
+        assertThatThrownBy(() -> cluster.create(cluster.counting()))
+                .hasMessageContainingAll("state.heap.max.bytes", "-Xmx");
     }
 }

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -179,7 +180,9 @@ final class Hoard {
                 Map.of("bootstrap.servers", place.brokers(), "buffer.memory", 4 << 20),
                 new StringSerializer(),
                 new StringSerializer())) {
-            records.forEach(producer::send);
+            records.forEach(record -> {
+                Future<?> unused = producer.send(record);
+            });
         }
     }
 

@@ -19,6 +19,7 @@ import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.StateResources;
 import dev.millrace.streams.internal.state.StoreSpec;
+import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.Hold;
 import dev.millrace.streams.internal.task.UserSensors;
 import dev.millrace.streams.processor.StandbyUpdateListener;
@@ -91,6 +92,7 @@ public final class Instance {
         }
         Stream.concat(plan.subtopologies().stream(), plan.globals().stream())
                 .forEach(sub -> sub.stores().stream().map(StoreSpec::name).forEach(storeNames::add));
+        WorkerState.requireRoomFor(config);
         this.planner = planner;
         this.hasTasks = !plan.merged().nodes().isEmpty();
         this.config = config;

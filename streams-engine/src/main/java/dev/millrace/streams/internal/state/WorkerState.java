@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.kafka.common.config.ConfigException;
 
 /** The state of all tasks of one worker, which has an equal share of the process's heap budget. */
 public final class WorkerState implements AutoCloseable {
@@ -44,6 +45,19 @@ public final class WorkerState implements AutoCloseable {
                 config.getLong(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG),
                 Runtime.getRuntime().maxMemory() / 4);
         resources.workers.addAndGet(counted ? 1 : 0);
+    }
+
+    /** The stores can reach one and a half times their budget. */
+    public static void requireRoomFor(StreamsConfig config) {
+        Long budget = config.getLong(StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG);
+        long heap = Runtime.getRuntime().maxMemory();
+        if (budget != null && budget > heap / 3 * 2) {
+            throw new ConfigException(
+                    StreamsConfig.STATE_HEAP_MAX_BYTES_CONFIG,
+                    budget,
+                    "It may be at most two thirds of the heap, which is %d bytes. Lower it, or raise -Xmx."
+                            .formatted(heap));
+        }
     }
 
     /** For a store outside any worker. It may never be closed, so it takes nothing from the others' shares. */

@@ -59,7 +59,7 @@ final class Evicted {
     }
 
     private static int wordOf(long hash, long[] level) {
-        return (int) ((hash >>> 32) * level.length >>> 32);
+        return (int) (((hash >>> 32) * level.length) >>> 32);
     }
 
     private static long bitsOf(long hash) {

@@ -132,7 +132,7 @@ final class Segment {
 
     /** Whether the disk may have more of the range than memory does. */
     boolean mayHaveOnDisk(Range range) {
-        return range.group() == null || suffix == 0 ? !complete : mayHaveOnDisk(range.low());
+        return (range.group() == null || suffix == 0) ? !complete : mayHaveOnDisk(range.low());
     }
 
     long filterBytes() {
