@@ -93,7 +93,7 @@ class SecuredBrokerTest {
             admin.createAcls(List.of(denial)).all().get();
             service.send(0, "anvil");
             start(service, "username=\"shop\" password=\"" + SECRET + "\";");
-            assertThat(service.awaitHealth("DOWN")).contains("denied", service.input);
+            assertThat(service.awaitHealth("DOWN")).contains("lacks the Read right", service.input);
 
             admin.deleteAcls(List.of(denial.toFilter())).all().get();
             service.awaitCounts(Map.of("anvil", 1L));

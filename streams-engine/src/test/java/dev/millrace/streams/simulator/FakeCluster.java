@@ -134,7 +134,8 @@ final class FakeCluster {
                             .mapToLong(consumer -> consumer.progressIn(log.partition))
                             .min()
                             .orElse(below);
-                    world.countIf(log.compact(below, read, horizonMs) > 0, Event.TOMBSTONE_DROPPED);
+                    world.countIf(
+                            log.compact(below, read, world.milliseconds(), horizonMs) > 0, Event.TOMBSTONE_DROPPED);
                 }
             }
         }

@@ -33,6 +33,9 @@ final class Log {
         final long writtenMs;
         boolean compacted;
 
+        /** When the cleaner first passed it. As on a broker, the retention of a tombstone counts from then. */
+        long cleanedMs = Long.MAX_VALUE;
+
         private Entry(Log log, ProducerRecord<byte[], byte[]> record, Transaction transaction, long writtenMs) {
             this.log = log;
             this.offset = log.end();
@@ -93,7 +96,7 @@ final class Log {
     }
 
     /** Keeps only each key's last committed record below the offset, and says how many old tombstones went too. */
-    int compact(int below, long readUpTo, long tombstonesBeforeMs) {
+    int compact(int below, long readUpTo, long nowMs, long tombstonesBeforeMs) {
         Set<Bytes> later = new HashSet<>();
         int tombstones = 0;
         for (int offset = below - 1; offset >= 0; offset--) {
@@ -102,7 +105,8 @@ final class Log {
                 continue;
             }
             entry.compacted = !entry.isCommitted() || !later.add(Bytes.wrap(entry.record.key()));
-            boolean isOld = offset < readUpTo && entry.writtenMs < tombstonesBeforeMs;
+            entry.cleanedMs = Math.min(entry.cleanedMs, nowMs);
+            boolean isOld = offset < readUpTo && entry.cleanedMs < tombstonesBeforeMs;
             if (!entry.compacted && entry.record.value() == null && isOld) {
                 entry.compacted = true;
                 tombstones++;

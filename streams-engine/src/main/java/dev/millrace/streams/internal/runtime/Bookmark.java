@@ -85,7 +85,7 @@ record Bookmark(Uuid topicId, long caughtUpMs, List<OffsetAndMetadata> offsets) 
                     return topicId.equals(held.topicId())
                             && offset >= held.start()
                             && offset <= held.end()
-                            && (offset == held.end() || nowMs - caughtUpMs < held.tombstoneRetentionMs());
+                            && (offset == held.end() || nowMs - caughtUpMs < held.trustedForMs());
                 });
     }
 }

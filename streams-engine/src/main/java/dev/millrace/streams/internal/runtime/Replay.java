@@ -41,7 +41,7 @@ final class Replay {
         this.standby = standby;
         this.watcher = watcher;
         this.topicId = bounds.topicId();
-        this.retentionMs = Math.max(SHORTEST_RETENTION_MS, bounds.tombstoneRetentionMs());
+        this.retentionMs = Math.max(SHORTEST_RETENTION_MS, bounds.trustedForMs());
         this.from = changelog.position();
         this.to = bounds.end();
         this.measuredMs = measuredMs;

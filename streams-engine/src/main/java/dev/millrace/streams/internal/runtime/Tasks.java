@@ -243,6 +243,7 @@ final class Tasks {
                         (key, held) -> ChangelogBounds.upTo(
                                 start.committed() ? start.offset().offset() : 0, held)));
         long now = shared.time().milliseconds();
+        measuring.task().setTime(now);
         if (!measuring.followed().stream()
                 .allMatch(replay -> replay.leadsTo(Objects.requireNonNull(bounds.get(replay.partition())), now))) {
             abandon(task);

@@ -8,7 +8,12 @@ import org.apache.kafka.common.Uuid;
 /** One store's side of replaying its changelog partition. */
 public interface Changelog {
     /** What the brokers hold: the topic's id, its first and next offsets, and how long it keeps tombstones. */
-    record Bounds(Uuid topicId, long start, long end, long tombstoneRetentionMs) {}
+    record Bounds(Uuid topicId, long start, long end, long tombstoneRetentionMs) {
+        /** For how long after it was last caught up a store is trusted. The rest of the retention is for reading on. */
+        public long trustedForMs() {
+            return tombstoneRetentionMs - tombstoneRetentionMs / 4;
+        }
+    }
 
     String storeName();
 

@@ -27,7 +27,13 @@ abstract class Keeper implements Changelog {
     private final byte layout;
     private Uuid topicId = Uuid.ZERO_UUID;
     private long tombstoneRetentionMs = Long.MAX_VALUE;
+
+    /** Only a commit moves it for a task that runs. One that is cut off may long since have been replaced. */
     private long caughtUpMs;
+
+    /** When the bounds were asked for, or the commit under way was prepared. */
+    private long pendingMs;
+
     private long replayEnd = Long.MAX_VALUE;
     private long preparedOffset;
     private boolean running;
@@ -78,6 +84,7 @@ abstract class Keeper implements Changelog {
         replayEnd = isInput() ? bounds.end() : Long.MAX_VALUE;
         offset = bounds.start();
         caughtUpMs = host.nowMs();
+        pendingMs = caughtUpMs;
         if (hasLocalData()) {
             Checkpoint saved = saved();
             String objection =
@@ -123,14 +130,17 @@ abstract class Keeper implements Changelog {
 
     void start(Map<TopicPartition, Long> committedInput) {
         running = true;
+        caughtUp(pendingMs);
     }
 
     /** These input offsets are about to be committed. */
     void prepare(Map<TopicPartition, Long> input) {
+        pendingMs = host.nowMs();
         preparedOffset = isInput() ? input.getOrDefault(partition, 0L) : 0;
     }
 
     void committed(Map<TopicPartition, Long> changelogEnds) {
+        caughtUp(pendingMs);
         offset = isInput() ? Math.max(offset, preparedOffset) : changelogEnds.getOrDefault(partition, offset);
     }
 
@@ -148,7 +158,7 @@ abstract class Keeper implements Changelog {
 
     /** The note for the data as it is now. */
     final byte[] note(boolean clean, @Nullable Timeline timeline, long commit) {
-        caughtUpMs = running ? host.nowMs() : caughtUpMs;
+
         return new Checkpoint(
                         layout,
                         topicId,
@@ -174,7 +184,7 @@ abstract class Keeper implements Changelog {
         }
         // Under exactly-once a commit marker follows the last record, and may be all that was missed.
         boolean missedAny = saved.offset() + (host.config().exactlyOnce() && !isInput() ? 1 : 0) < changelog.end();
-        return missedAny && host.nowMs() - saved.caughtUpMs() >= changelog.tombstoneRetentionMs()
+        return missedAny && host.nowMs() - saved.caughtUpMs() >= changelog.trustedForMs()
                 ? "it is older than its changelog keeps tombstones"
                 : null;
     }

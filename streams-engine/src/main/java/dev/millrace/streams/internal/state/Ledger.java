@@ -1,9 +1,11 @@
 package dev.millrace.streams.internal.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.ProcessorStateException;
 import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.tier.Frozen;
 import dev.millrace.streams.internal.tier.Shelf;
 import dev.millrace.streams.internal.tier.Stored;
@@ -13,6 +15,7 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one built-in store, its changelog and its shelf in step: what is restored, what is logged and what is saved. */
@@ -152,6 +155,9 @@ final class Ledger extends Keeper {
             resume(saved);
         }
         attached = true;
+        if (contents.timeline != null && contents.versions == null && spec.isRestorable()) {
+            contents.timeline.admit(deletedTime().value);
+        }
         // A restored store reflects all input that is committed.
         committedInput.forEach((input, next) -> contents.progress.reach(next > 0 ? input : null, next - 1));
         contents.settle();
@@ -257,7 +263,11 @@ final class Ledger extends Keeper {
         byte[] held = change.value();
         count(change.key(), held);
         if (contents.timeline != null && contents.versions == null) {
-            loggedTime = Math.max(loggedTime, contents.timeline.timeOf(change.key()));
+            long at = contents.timeline.timeOf(change.key());
+            loggedTime = Math.max(loggedTime, at);
+            if (held == null && at == contents.timeline.time()) {
+                deletedTime().value = at;
+            }
         }
         if (spec.logged()) {
             sent++;
@@ -281,6 +291,12 @@ final class Ledger extends Keeper {
                     .ifPresent(entry -> send(entry, InFlight.NO_HEADERS));
             loggedTime = timeline.time();
         }
+    }
+
+    /** The store's clock when its newest key was last deleted. Compaction may leave no trace of that in the changelog. */
+    private Mark deletedTime() {
+        return host.mark(
+                Mark.DISPENSABLE + Integer.toHexString(Utils.murmur2(storeName().getBytes(UTF_8))));
     }
 
     private void count(byte[] key, byte @Nullable [] value) {

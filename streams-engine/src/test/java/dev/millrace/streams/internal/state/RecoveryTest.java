@@ -101,12 +101,41 @@ class RecoveryTest {
     void aRestoreThatIsCutShortDoesNotCountAsCatchingUp() {
         closedWith("01", "02");
         IntStream.range(0, 60).forEach(i -> appendElsewhere("02", "aa"));
-        rig.nowMs += DAY_MS - 1;
+        rig.nowMs += DAY_MS / 4 * 3 - 1;
         rig.restore(1);
         rig.state.close();
         deleteAndCompactAway();
         rig.nowMs += 1;
         assertThat(contents()).containsExactly("02=aa");
+    }
+
+    @Test
+    void anOwnerThatCannotCommitDoesNotVouchForItsState() {
+        rig = new Rig(directory, 1 << 30, keyValues()).start();
+        commit("01", "02");
+        deleteAndCompactAway();
+        rig.nowMs += DAY_MS;
+        rig.worker.maintain(rig.nowMs);
+        rig.state.close();
+        assertThat(contents()).containsExactly("02=aa");
+    }
+
+    @Test
+    void expiredWindowsStayGoneWhenCompactionHasTakenTheNewest() {
+        rig = new Rig(directory, 1 << 30, windows(Duration.ofMinutes(2), false)).start();
+        WindowStore<String, String> store = rig.store("s");
+        rig.record(7);
+        store.put("02", "aa", 0);
+        rig.commit();
+        store.put("01", "aa", 600_000);
+        rig.commit();
+        store.put("01", null, 600_000);
+        rig.commit();
+        rig.abort();
+        Rig.delete(rig.directory());
+        rig.log("s").committed.removeIf(record -> record.key()[0] == 1);
+        assertThat(rig.start().<WindowStore<String, String>>store("s").fetch("02", 0))
+                .isNull();
     }
 
     @Test
