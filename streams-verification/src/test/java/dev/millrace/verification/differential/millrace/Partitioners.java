@@ -45,7 +45,7 @@ final class Partitioners {
 
     private record Noting<V>(Scene s, boolean drops) implements StreamPartitioner<String, V> {
         @Override
-        @SuppressWarnings("deprecation") // It is the one that has to be implemented.
+        @SuppressWarnings({"deprecation", "removal"}) // It is the one that has to be implemented.
         public Optional<Set<Integer>> partitions(String topic, String key, V value, int count) {
             throw new AssertionError("The method with headers comes first.");
         }
