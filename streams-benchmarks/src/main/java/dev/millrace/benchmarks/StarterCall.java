@@ -99,7 +99,9 @@ enum StarterCall {
 
     private Jvm start(Bench bench, String part, Class<?> main, Object... arguments) {
         String name = label() + "-" + part;
-        List<String> flags = Stream.concat(Stream.of("-D" + Timings.WARM_UP + "=" + bench.options().warmUpSeconds), bench.options().jvmFlags.stream())
+        List<String> flags = Stream.concat(
+                        Stream.of("-D" + Timings.WARM_UP + "=" + bench.options().warmUpSeconds),
+                        bench.options().jvmFlags.stream())
                 .map(flag -> flag.replace("{name}", name))
                 .toList();
         return bench.scratch()

@@ -50,8 +50,7 @@ public final class PipedCount {
     /** Takes {@code millrace} or {@code kafka}, how many records each key gets, and a state directory. */
     public static void main(String[] args) {
         int each = Integer.parseInt(args[1]);
-        (args[0].equals("kafka") ? Timings.of(MEASURED, () -> onKafka(each, args[2])) : onMillrace(each))
-                .print();
+        (args[0].equals("kafka") ? Timings.of(MEASURED, () -> onKafka(each, args[2])) : onMillrace(each)).print();
     }
 
     private static Timings onMillrace(int each) {

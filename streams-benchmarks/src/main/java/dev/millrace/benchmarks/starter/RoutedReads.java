@@ -1,6 +1,5 @@
 package dev.millrace.benchmarks.starter;
 
-import java.util.SplittableRandom;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.spring.StreamsInstances;
@@ -12,6 +11,7 @@ import dev.millrace.streams.kstream.Materialized;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -72,7 +72,9 @@ public final class RoutedReads {
                 () -> keys.stream().allMatch(key -> totals.get(key).isPresent()));
 
         SplittableRandom random = new SplittableRandom(1);
- return Timings.of(reads, () -> Timings.nanosOf(() -> {
+        return Timings.of(
+                reads,
+                () -> Timings.nanosOf(() -> {
                     if (!totals.get(keys.get(random.nextInt(keys.size()))).equals(Optional.of(1L))) {
                         throw new IllegalStateException("A count is wrong");
                     }

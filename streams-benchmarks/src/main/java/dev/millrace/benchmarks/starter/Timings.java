@@ -2,8 +2,6 @@ package dev.millrace.benchmarks.starter;
 
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
-import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** How long a repeated call took: the first time, and over the times after the warm-up. */
@@ -17,10 +15,10 @@ public record Timings(double firstMs, double p50Ms, double p99Ms, double maxMs) 
     /** Repeats a call that says how many nanoseconds it took. The warm-up begins with the first. */
     static Timings of(int measured, LongSupplier call) {
         double warmUpSeconds = Double.parseDouble(System.getProperty(WARM_UP, "0"));
- long start = System.nanoTime();
- long first = call.getAsLong();
+        long start = System.nanoTime();
+        long first = call.getAsLong();
         while (System.nanoTime() - start < warmUpSeconds * 1e9) {
-            call.getAsLong();
+            long unused = call.getAsLong();
         }
         long[] sorted = LongStream.generate(call).limit(measured).sorted().toArray();
         return new Timings(first / 1e6, rank(sorted, 0.5), rank(sorted, 0.99), rank(sorted, 1));
