@@ -31,6 +31,7 @@ public final class Codec<T> {
     private final Deserializer<T> deserializer;
     private final Usage usage;
     private final boolean usesHeaders;
+    private final boolean ofImmutableType;
 
     /**
      * Where a serde is used.
@@ -53,6 +54,7 @@ public final class Codec<T> {
                     throw new IllegalStateException(usage.place() + " is only written");
                 };
         this.usage = usage;
+        this.ofImmutableType = OF_IMMUTABLE_TYPES.contains(this.serializer.getClass());
         this.usesHeaders = takesHeaders(this.serializer, "serialize", Serializer.class)
                 || takesHeaders(this.deserializer, "deserialize", Deserializer.class);
     }
@@ -79,6 +81,12 @@ public final class Codec<T> {
         }
     }
 
+    /** As {@link #encode}, into an array that nobody else has. A user's serializer may reuse its own, or pass the user's on. */
+    public byte @Nullable [] encodeOwn(String topic, Headers headers, @Nullable T data) {
+        byte[] bytes = encode(topic, headers, data);
+        return ofImmutableType ? bytes : Copies.of(bytes);
+    }
+
     /** Deserializes, under the same rule as {@link #encode}. */
     public @Nullable T decode(String topic, Headers headers, byte @Nullable [] bytes) {
         return usesHeaders ? deserializer.deserialize(topic, headers, bytes) : deserializer.deserialize(topic, bytes);
@@ -91,7 +99,7 @@ public final class Codec<T> {
 
     /** Whether this is one of Kafka's own serdes for an immutable type, whose objects may be kept and shared. */
     public boolean isOfImmutableType() {
-        return OF_IMMUTABLE_TYPES.contains(serializer.getClass());
+        return ofImmutableType;
     }
 
     public Serializer<T> serializer() {

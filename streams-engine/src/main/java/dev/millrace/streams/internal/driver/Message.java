@@ -1,6 +1,6 @@
 package dev.millrace.streams.internal.driver;
 
-import java.util.Arrays;
+import dev.millrace.streams.internal.core.Copies;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -43,13 +43,9 @@ public final class Message {
                 TimestampType.CREATE_TIME,
                 key == null ? -1 : key.length,
                 value == null ? -1 : value.length,
-                copy(key),
-                copy(value),
+                Copies.of(key),
+                Copies.of(value),
                 headers(),
                 Optional.empty());
-    }
-
-    static byte @Nullable [] copy(byte @Nullable [] bytes) {
-        return bytes == null ? null : Arrays.copyOf(bytes, bytes.length);
     }
 }

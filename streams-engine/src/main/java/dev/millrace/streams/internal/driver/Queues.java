@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.driver;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.Copies;
 import dev.millrace.streams.internal.core.Partitioning;
 import dev.millrace.streams.internal.task.InputQueue;
 import dev.millrace.streams.internal.task.Output;
@@ -215,8 +216,8 @@ final class Queues implements Output {
             }
             Message message = new Message(
                     partition != null ? partition : partitionOf(key),
-                    Message.copy(key),
-                    Message.copy(value),
+                    Copies.of(key),
+                    Copies.of(value),
                     timestamp,
                     headers.toArray());
             if (isTransactional) {
@@ -232,7 +233,7 @@ final class Queues implements Output {
 
         /** Adds a record of the test's. */
         void pipe(byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
-            append(new Message(partitionOf(key), Message.copy(key), Message.copy(value), timestamp, headers.toArray()));
+            append(new Message(partitionOf(key), Copies.of(key), Copies.of(value), timestamp, headers.toArray()));
         }
 
         /** A partition's records between two offsets, if a store is restored from this topic. */

@@ -1,5 +1,6 @@
 package dev.millrace.streams.internal.runtime;
 
+import dev.millrace.streams.internal.core.Copies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -20,9 +21,6 @@ final class Courier {
     private static final int PARCEL_BYTES = 64 << 10;
     private static final int BACKLOG_BYTES = 4 << 20;
 
-    /** About what a record's objects take beside its key and value. */
-    private static final int RECORD_BYTES = 160;
-
     private final Producer<byte[], byte[]> producer;
     private final BooleanSupplier failed;
     private final ExecutorService thread;
@@ -41,9 +39,9 @@ final class Courier {
     }
 
     /** The record's arrays must not change afterwards. The callback also hears of what {@code send} throws. */
-    void send(ProducerRecord<byte[], byte[]> record, long bytes, Callback callback) {
+    void send(ProducerRecord<byte[], byte[]> record, Callback callback) {
         parcel.add(new Letter(record, callback));
-        parcelBytes += RECORD_BYTES + bytes;
+        parcelBytes += Copies.heapBytes(record.key(), record.value(), record.headers());
         if (parcelBytes >= PARCEL_BYTES) {
             dispatch();
         }

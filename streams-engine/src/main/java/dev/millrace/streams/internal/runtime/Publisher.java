@@ -8,6 +8,7 @@ import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.Limits;
 import dev.millrace.streams.internal.cluster.Obstacle;
+import dev.millrace.streams.internal.core.Copies;
 import dev.millrace.streams.internal.task.Output;
 import java.time.Duration;
 import java.util.HashMap;
@@ -280,67 +281,19 @@ final class Publisher implements Output {
                 @Nullable Refusal refusal) {
             throwFailure();
 
-            if (courier != null && refusal == null) {
-                sendLater(courier, copied(partition, key, value, timestamp, headers));
-                return;
-            }
+            boolean later = courier != null && refusal == null;
             ProducerRecord<byte[], byte[]> record =
-                    new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
-
+                    new ProducerRecord<>(topic, partition, timestamp, key, value, later ? Copies.of(headers) : headers);
             try {
                 begin();
-                Future<?> unused = producer.send(record, refusal == null ? this : watching(record, refusal));
+                if (courier != null && later) {
+                    courier.send(record, this);
+                } else {
+                    Future<?> unused = producer.send(record, refusal == null ? this : watching(record, refusal));
+                }
             } catch (RuntimeException e) {
                 throw fail(topic, e);
             }
-        }
-
-        @Override
-        public void sendOwn(
-                @Nullable Integer partition,
-                byte @Nullable [] key,
-                byte @Nullable [] value,
-                long timestamp,
-                Headers headers,
-                @Nullable Refusal refusal) {
-            if (courier == null || refusal != null) {
-                send(partition, key, value, timestamp, headers, refusal);
-            } else {
-                throwFailure();
-                sendLater(courier, new ProducerRecord<>(topic, partition, timestamp, key, value, headers));
-            }
-        }
-
-        private void sendLater(Courier through, ProducerRecord<byte[], byte[]> record) {
-            long bytes = sizeOf(record.key()) + sizeOf(record.value());
-            for (Header header : record.headers()) {
-                bytes += header.key().length() + sizeOf(header.value());
-            }
-            try {
-                begin();
-                through.send(record, bytes, this);
-            } catch (RuntimeException e) {
-                throw fail(topic, e);
-            }
-        }
-
-        /** Copies the arrays, which a serializer or a processor may go on to reuse. */
-        private ProducerRecord<byte[], byte[]> copied(
-                @Nullable Integer partition,
-                byte @Nullable [] key,
-                byte @Nullable [] value,
-                long timestamp,
-                Headers headers) {
-            ProducerRecord<byte[], byte[]> record =
-                    new ProducerRecord<>(topic, partition, timestamp, copyOf(key), copyOf(value));
-            for (Header header : headers) {
-                record.headers().add(header.key(), copyOf(header.value()));
-            }
-            return record;
-        }
-
-        private static byte @Nullable [] copyOf(byte @Nullable [] bytes) {
-            return bytes == null ? null : bytes.clone();
         }
 
         private Callback watching(ProducerRecord<byte[], byte[]> record, Refusal refusal) {

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.streams.internal.core.Copies;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.tier.Cell;
@@ -56,7 +57,7 @@ final class Versions {
         Supplied supplied = contents.supplied;
         InFlight record = contents.host.inFlight();
         long next = supplied != null
-                ? supplied.versions().put(Bytes.wrap(key.clone()), value == null ? null : value.clone(), timestamp)
+                ? supplied.versions().put(Bytes.wrap(key.clone()), Copies.of(value), timestamp)
                 : insert(
                         key,
                         value,
@@ -65,7 +66,7 @@ final class Versions {
         if (next == TOO_OLD) {
             contents.host.dropped(DropReason.LATE);
         } else {
-            writes.add(new Stored(key.clone(), value == null ? null : value.clone(), timestamp));
+            writes.add(new Stored(key.clone(), Copies.of(value), timestamp));
             account(64L + key.length + (value == null ? 0 : value.length));
             contents.written();
         }

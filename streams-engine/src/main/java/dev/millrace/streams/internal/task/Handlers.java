@@ -10,6 +10,7 @@ import dev.millrace.streams.errors.LogAndFailProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProcessingExceptionHandler;
 import dev.millrace.streams.errors.ProductionExceptionHandler;
 import dev.millrace.streams.errors.StreamsException;
+import dev.millrace.streams.internal.core.Copies;
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Nulls;
@@ -141,8 +142,8 @@ final class Handlers {
         task.outbox.send(
                 task.output().topic(letter.topic()),
                 null,
-                letter.key(),
-                letter.value(),
+                Copies.of(letter.key()),
+                Copies.of(letter.value()),
                 letter.timestamp(),
                 letter.headers(),
                 null);
@@ -204,8 +205,8 @@ final class Handlers {
             task.outbox.sendNow(
                     task.output().topic(letter.topic()),
                     letter.partition(),
-                    letter.key(),
-                    letter.value(),
+                    Copies.of(letter.key()),
+                    Copies.of(letter.value()),
                     requireNonNullElse(letter.timestamp(), task.nowMs),
                     letter.headers(),
                     null);

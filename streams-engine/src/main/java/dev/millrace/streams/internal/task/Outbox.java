@@ -1,10 +1,8 @@
 package dev.millrace.streams.internal.task;
 
-import dev.millrace.streams.internal.core.InFlight;
+import dev.millrace.streams.internal.core.Copies;
 import java.util.ArrayList;
-import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final long LEAST_LIMIT = 64 << 10;
     private static final long HIGHEST_LIMIT = 8 << 20;
-
-    /** About what a record's objects take beside its key and value, and a header's. */
-    private static final int RECORD_BYTES = 128;
-
-    private static final int HEADER_BYTES = 64;
 
     /** Past this, a record's sends go out, and its failure costs the worker's transaction. */
     private final long limit;
@@ -62,14 +55,9 @@ final class Outbox {
             sendNow(to, partition, key, value, timestamp, headers, refusal);
             return;
         }
-        byte[] ownKey = keep(key);
-        byte[] ownValue = keep(value);
-        Headers ownHeaders = headers.iterator().hasNext() ? keep(headers) : InFlight.NO_HEADERS;
-        held.add(() -> {
-            sent++;
-            to.sendOwn(partition, ownKey, ownValue, timestamp, ownHeaders, refusal);
-        });
-        heldBytes += RECORD_BYTES;
+        Headers ownHeaders = Copies.of(headers);
+        held.add(() -> sendNow(to, partition, key, value, timestamp, ownHeaders, refusal));
+        heldBytes += Copies.heapBytes(key, value, ownHeaders);
         if (heldBytes > limit) {
             flush();
         }
@@ -120,20 +108,5 @@ final class Outbox {
             held.trimToSize();
         }
         heldBytes = 0;
-    }
-
-    /** Copies an array, which a serializer or a processor may go on to reuse. */
-    private byte @Nullable [] keep(byte @Nullable [] bytes) {
-        heldBytes += bytes == null ? 0 : bytes.length;
-        return bytes == null ? null : bytes.clone();
-    }
-
-    private Headers keep(Headers headers) {
-        Headers own = new RecordHeaders();
-        for (Header header : headers) {
-            heldBytes += HEADER_BYTES + header.key().length();
-            own.add(header.key(), keep(header.value()));
-        }
-        return own;
     }
 }

@@ -31,7 +31,7 @@ public interface Output {
         }
 
         /**
-         * Sends a record. The caller may reuse the headers afterwards.
+         * Sends a record. Nobody may change the key or the value afterwards, but the caller may reuse the headers.
          *
          * @param partition null to hash the key
          * @param refusal null to retry what can pass, and fail otherwise
@@ -43,17 +43,6 @@ public interface Output {
                 long timestamp,
                 Headers headers,
                 @Nullable Refusal refusal);
-
-        /** As {@link #send}, for arrays that nobody will change, the headers' too, and which so need no copy. */
-        default void sendOwn(
-                @Nullable Integer partition,
-                byte @Nullable [] key,
-                byte @Nullable [] value,
-                long timestamp,
-                Headers headers,
-                @Nullable Refusal refusal) {
-            send(partition, key, value, timestamp, headers, refusal);
-        }
     }
 
     /** Decides about a record that could not be written. The task's thread calls it. */

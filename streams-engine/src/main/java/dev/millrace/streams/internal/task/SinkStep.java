@@ -67,9 +67,9 @@ final class SinkStep implements Step<Object, Object> {
         byte[] valueBytes;
         boolean inKey = true;
         try {
-            keyBytes = keys.encode(topic, headers, key);
+            keyBytes = keys.encodeOwn(topic, headers, key);
             inKey = false;
-            valueBytes = values.encode(topic, headers, value);
+            valueBytes = values.encodeOwn(topic, headers, value);
         } catch (RuntimeException e) {
             // The wrong serde is no fault of the record.
             if (e.getCause() instanceof ClassCastException
