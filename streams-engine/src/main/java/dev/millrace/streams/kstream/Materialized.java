@@ -39,6 +39,7 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
     protected boolean liveValues;
     protected Map<String, String> topicConfig = new HashMap<>();
     protected @Nullable Duration retention;
+    protected @Nullable Duration timeToLive;
     protected @Nullable DslStoreSuppliers dslStoreSuppliers;
 
     /** Stands in for options that the caller left out. Some generated names depend on the difference. */
@@ -84,6 +85,7 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
         this.liveValues = other.liveValues;
         this.topicConfig = other.topicConfig;
         this.retention = other.retention;
+        this.timeToLive = other.timeToLive;
         this.dslStoreSuppliers = other.dslStoreSuppliers;
         this.absent = other.absent;
     }
@@ -191,6 +193,19 @@ public class Materialized<K extends @Nullable Object, V extends @Nullable Object
      */
     public Materialized<K, V, S> withLiveValues() {
         this.liveValues = true;
+        return this;
+    }
+
+    /**
+     * Deletes each row once stream time is this far past its timestamp, which is that of its last update. The steps below
+     * the table see the deletion, and an aggregate starts afresh. It is for built-in key-value stores without versions;
+     * any other is refused when the application starts.
+     *
+     * @throws IllegalArgumentException if it is under a millisecond
+     */
+    public Materialized<K, V, S> withTimeToLive(Duration timeToLive) {
+        Durations.millis(timeToLive, "The time to live", 1);
+        this.timeToLive = timeToLive;
         return this;
     }
 

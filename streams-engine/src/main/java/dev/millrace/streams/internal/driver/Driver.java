@@ -278,7 +278,7 @@ public final class Driver implements AutoCloseable {
             try {
                 while (task.process(1) > 0 || task.hasChanged()) {
                     commit(task);
-                    if (record.isTaken()) {
+                    if (record.isTaken() && !task.hasExpiredKeys()) {
                         break;
                     }
                 }

@@ -76,7 +76,7 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
         return new DslTable<>(flow, options, store.givenName(), store.historyMs(), () -> lookup, force -> true);
     }
 
-    /** A table of the input's records. It gets its store if that has a name, or once somebody needs it. */
+    /** A table of the input's records. It gets its store if that has a name or a time to live, or once somebody needs it. */
     static <K, V> DslTable<K, V> fromUpdates(
             Flow input,
             String node,
@@ -92,7 +92,7 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
             }
             return options.store != null;
         };
-        needStore.ask(store.givenName() != null);
+        needStore.ask(store.givenName() != null || store.expires());
         return new DslTable<>(
                 flow,
                 options,
@@ -349,6 +349,11 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
             SerdePair inherited,
             Supplier<Lookup<K, R>> view) {
         String storeName = store.givenName();
+        if (storeName == null && store.expires()) {
+            throw new TopologyException(
+                    "The table at %s has a time to live, but no store, since that has no name. Begin with Materialized.as(name)."
+                            .formatted(Origin.ofCaller()));
+        }
         if (storeName == null) {
             // As in Kafka Streams, options that do not ask for versions end them, also where they bring no store.
             derived.forgetsVersions = !store.isAbsent();

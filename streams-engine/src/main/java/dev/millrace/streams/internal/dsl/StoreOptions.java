@@ -95,6 +95,11 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
         return cachingEnabled;
     }
 
+    /** Whether the rows have a time to live, for which the table needs its store. */
+    boolean expires() {
+        return timeToLive != null;
+    }
+
     SerdePair serdes() {
         return SerdePair.of(keySerde, valueSerde);
     }
@@ -206,6 +211,9 @@ final class StoreOptions<K extends @Nullable Object, V extends @Nullable Object,
                     }
                     if (liveValues) {
                         store.withLiveValues();
+                    }
+                    if (timeToLive != null) {
+                        store.withTimeToLive(timeToLive);
                     }
                     return ofOperator ? store.withRecordHeaders() : store;
                 },

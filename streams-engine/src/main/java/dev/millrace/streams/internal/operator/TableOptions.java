@@ -28,6 +28,7 @@ public final class TableOptions {
         Table<K, V> table = new Table<>(storeIn(context));
         if (!emitsOnClose) {
             table.emitTo(context.downstream(), sendsOldValues);
+            table.expireThrough(context);
         }
         return table;
     }

@@ -31,7 +31,7 @@ final class Turns {
     }
 
     /**
-     * Says how many records were processed and punctuators run.
+     * Says how many records were processed, punctuators run and expired keys deleted.
      *
      * @param canCommit whether to stop early for a commit that memory or a processor asks for
      */
@@ -44,9 +44,11 @@ final class Turns {
         }
         meters.punctuations.record(start, punctuated, 0);
         start = time.nanoseconds();
-        int processed = process(tasks, canCommit);
+        long before = processedBy(tasks);
+        int work = process(tasks, canCommit);
+        int processed = (int) (processedBy(tasks) - before);
         meters.processing.record(start, processed, processed);
-        return punctuated + processed;
+        return punctuated + work;
     }
 
     /** A stride of slow records may be what cost the transaction, so the replay goes a record at a time. */
@@ -57,6 +59,14 @@ final class Turns {
 
     void committed() {
         carefulCommits = Math.max(0, carefulCommits - 1);
+    }
+
+    private static long processedBy(List<Task> tasks) {
+        long records = 0;
+        for (Task task : tasks) {
+            records += task.processed();
+        }
+        return records;
     }
 
     private int process(List<Task> tasks, boolean canCommit) {

@@ -39,6 +39,7 @@ final class Contents {
     final @Nullable Guest guest;
     final @Nullable Supplied supplied;
     final @Nullable LiveValues live;
+    final @Nullable Expiry expiry;
     final Entries entries;
 
     /** Null unless the settings ask for reads of committed data. */
@@ -93,6 +94,8 @@ final class Contents {
                 : null;
         this.versions =
                 storage instanceof Storage.OfVersions ? new Versions(this, requireNonNull(timeline), usage) : null;
+        long timeToLiveMs = spec.definition().timeToLiveMs();
+        this.expiry = timeToLiveMs > 0 ? new Expiry(this, timeToLiveMs) : null;
         if (committedEntries != null) {
             tier.keepCommitted();
         }
@@ -132,8 +135,9 @@ final class Contents {
 
     /** Writes, or deletes for null. */
     void put(Cell cell, byte @Nullable [] value, long timestamp, Headers headers) {
-        if (live != null) {
-            live.flush();
+        flushLiveValues();
+        if (expiry != null && value != null) {
+            expiry.writing(cell, timestamp);
         }
         if (supplied != null) {
             writeThrough(supplied, cell, value, timestamp);
@@ -162,12 +166,36 @@ final class Contents {
             Object value,
             long timestamp,
             Headers headers) {
+        if (expiry != null) {
+            expiry.writing(cell, timestamp);
+        }
         if (values.put(cell, lent, value, timestamp, headers) && unfinished != null) {
             unfinished.add(timeline().timeFirst(cell.keyBytes()));
         }
         writes++;
         if (usage.isOverLimit()) {
             overBudget.accept(this);
+        }
+    }
+
+    /** Deletes a key that owes no update, and runs what emits that. The changelog cannot get ahead of it. */
+    void erase(Cell cell, long timestamp, Runnable emit) {
+        tier.erase(cell, timestamp, host.inFlight());
+        if (recency != null) {
+            recency.written(cell.keyBytes(), false);
+        }
+        emitting = true;
+        try {
+            emit.run();
+        } finally {
+            emitting = false;
+        }
+        written();
+    }
+
+    void flushLiveValues() {
+        if (live != null) {
+            live.flush();
         }
     }
 
@@ -298,9 +326,7 @@ final class Contents {
 
     /** Emits each key's last update, as if its record were in hand again, and says whether there was any. */
     boolean emit() {
-        if (live != null) {
-            live.flush();
-        }
+        flushLiveValues();
         if (listener == null || emitting) {
             return false;
         }

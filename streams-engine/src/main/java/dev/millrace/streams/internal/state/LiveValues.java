@@ -179,7 +179,9 @@ final class LiveValues implements Entries {
         return flushed().approximateSize();
     }
 
-    private @Nullable Slot find(Cell cell) {
+    /** As {@link #lend}, for a caller that leaves the value alone. */
+    @Nullable
+    Slot find(Cell cell) {
         return Thread.currentThread() == owner ? slots.get(cell) : null;
     }
 

@@ -59,6 +59,11 @@ final class Standalone implements StateHost, Guest.RecordRestorer {
                     "The store \"%s\" wraps the store \"%s\", whose changelog nobody would create. Give both one name, or turn the inner one's logging off."
                             .formatted(guest.storeName(), spec.name()));
         }
+        if (guest != null && definition.timeToLiveMs() > 0) {
+            throw new ProcessorStateException(
+                    "The store \"%s\" wraps the store \"%s\", which has a time to live but no changelog, so no task would expire its keys. Give both one name, and turn logging on."
+                            .formatted(guest.storeName(), spec.name()));
+        }
         WorkerState worker = guest != null ? guest.task.worker : WorkerState.apart(config);
         state = worker.open(this, own -> own.add(spec.unlogged(), view, parent != null));
         try {

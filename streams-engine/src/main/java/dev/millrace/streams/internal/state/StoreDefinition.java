@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.DslStoreFormat;
+import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.StoreBuilder;
 import dev.millrace.streams.state.StoreSupplier;
 import dev.millrace.streams.state.Stores;
+import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -26,6 +28,7 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     private boolean logged = true;
     private boolean logsRecordHeaders;
     private boolean liveValues;
+    private long timeToLiveMs;
     private Map<String, String> logConfig = Map.of();
 
     /** The caller pairs the supplier's kind and the format with the type that they give. */
@@ -72,6 +75,22 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
     /** Lets a table keep what it writes as objects until the commit. */
     public StoreDefinition<T> withLiveValues() {
         liveValues = true;
+        return this;
+    }
+
+    @Override
+    public StoreBuilder<T> withTimeToLive(Duration timeToLive) {
+        long millis = Durations.millis(timeToLive, "The time to live", 1);
+        if (isVersioned()) {
+            throw noTimeToLive("is versioned", "Use a timestamped key-value store, which keeps no history");
+        } else if (!(storage instanceof Storage.OfKeyValues)) {
+            throw noTimeToLive("holds windows or sessions", "Set its retention instead");
+        } else if (usersSupplier() != null) {
+            throw noTimeToLive(
+                    "comes from a supplier of your own",
+                    "Use a supplier from Stores, or delete old keys in a punctuator");
+        }
+        timeToLiveMs = millis;
         return this;
     }
 
@@ -162,6 +181,16 @@ public final class StoreDefinition<T extends StateStore> implements StoreBuilder
 
     boolean hasLiveValues() {
         return liveValues;
+    }
+
+    /** Zero if keys do not expire. */
+    long timeToLiveMs() {
+        return timeToLiveMs;
+    }
+
+    private IllegalArgumentException noTimeToLive(String reason, String remedy) {
+        return new IllegalArgumentException(
+                "The store \"%s\" %s, so it cannot have a time to live. %s.".formatted(name(), reason, remedy));
     }
 
     boolean logsRecordHeaders() {

@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.state;
 
 import dev.millrace.streams.StreamsConfig;
+import dev.millrace.streams.errors.TopologyException;
 import dev.millrace.streams.internal.core.Codec;
 import dev.millrace.streams.internal.core.Durations;
 import java.util.HashMap;
@@ -63,6 +64,14 @@ public record StoreSpec(
 
     /** The same store with no changelog of its own, restored from an input that it mirrors. */
     public StoreSpec restoredFrom(String inputTopic) {
+        if (definition.timeToLiveMs() > 0) {
+            throw new TopologyException(
+                    ("The store \"%s\" has a time to live, but %s makes the topic \"%s\" its changelog, from which a"
+                                    + " restore would bring expired rows back. Read the topic with stream(...).toTable(...),"
+                                    + " which keeps a changelog of its own. That starts empty, so if the application has"
+                                    + " run before, have it read the topic again.")
+                            .formatted(name(), StreamsConfig.REUSE_KTABLE_SOURCE_TOPICS, inputTopic));
+        }
         return new StoreSpec(definition, key, value, cached, inputTopic, Map.of(), false, true);
     }
 

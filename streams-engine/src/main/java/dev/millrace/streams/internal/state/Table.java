@@ -1,6 +1,7 @@
 package dev.millrace.streams.internal.state;
 
 import dev.millrace.streams.internal.core.Change;
+import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.tier.Agenda;
 import dev.millrace.streams.internal.tier.Cell;
@@ -30,10 +31,20 @@ public final class Table<K, V> {
     @SuppressWarnings("unchecked")
     public void emitTo(Step<?, ? extends Change<?>> downstream, boolean withOldValues) {
         this.withOldValues = withOldValues;
+        if (contents.expiry != null) {
+            contents.expiry.emitTo((Step<Object, Change<Object>>) downstream, withOldValues);
+        }
         if (contents.spec.cached()) {
             contents.emitLater((Step<Object, Change<Object>>) downstream, withOldValues);
         } else {
             atOnce = (Step<Object, Change<Object>>) downstream;
+        }
+    }
+
+    /** Has a failure over the deletion of an expired key blamed on that. */
+    public void expireThrough(Releaser releaser) {
+        if (contents.expiry != null) {
+            contents.expiry.releaseThrough(releaser);
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All stores of one task. Its life: replay the {@link #changelogs}, {@link #start}, then any number of commits, each
@@ -38,6 +39,7 @@ public final class TaskState {
     private final List<Guest> guests = new ArrayList<>();
     private final List<Keeper> keepers = new ArrayList<>();
     private final Map<String, Supplier<StateStore>> stores = new LinkedHashMap<>();
+    private final Expiries expiries = new Expiries();
     private final WriteQueue writing;
     private long checkpointedMs;
     private boolean changedSinceCheckpoint;
@@ -60,6 +62,11 @@ public final class TaskState {
         Map<String, StateStore> byName = new LinkedHashMap<>();
         stores.forEach((name, store) -> byName.put(name, store.get()));
         return Collections.unmodifiableMap(byName);
+    }
+
+    /** Null unless some store has a time to live. */
+    public @Nullable Expiries expiries() {
+        return expiries.isEmpty() ? null : expiries;
     }
 
     public List<Changelog> changelogs() {
@@ -229,6 +236,9 @@ public final class TaskState {
         Contents contents = new Contents(spec, storage, shelf, guest, this);
         if (guest != null) {
             guest.supplied = contents.supplied;
+        }
+        if (contents.expiry != null) {
+            expiries.add(contents.expiry);
         }
         view.open(contents);
         Ledger ledger = new Ledger(contents, shelf, this);

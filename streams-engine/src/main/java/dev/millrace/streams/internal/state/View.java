@@ -89,7 +89,13 @@ abstract class View<V> implements StateStore {
 
     final @Nullable V read(Cell cell) {
         contents().read(entries(), cell);
-        return valueOf(cell.valueBytes(), cell.storedAt());
+        return hides(cell.storedAt()) ? null : valueOf(cell.valueBytes(), cell.storedAt());
+    }
+
+    /** What is committed still has an expired key until its deletion is. */
+    private boolean hides(long timestamp) {
+        Expiry expiry = contents().expiry;
+        return expiry != null && !committedOnly && expiry.hides(timestamp);
     }
 
     /** The headers that the serdes of a write may add to. Null unless the store keeps them. */
@@ -107,12 +113,12 @@ abstract class View<V> implements StateStore {
         return own == null ? keyBytes(key) : contents().coding.keyBytes(key, own);
     }
 
-    /** A plain view's write takes the record's time. */
+    /** A plain view's write takes the record's time, or under a time to live the stream time. */
     final void write(Cell cell, @Nullable V given, @Nullable Headers own) {
         Contents store = writable();
         InFlight record = store.host.inFlight();
         Object value = given;
-        long timestamp = record.timestamp;
+        long timestamp = store.expiry == null ? record.timestamp : store.expiry.timeOr(record.timestamp);
         if (format == DslStoreFormat.TIMESTAMPED && given instanceof ValueAndTimestamp<?> pair) {
             value = pair.value();
             timestamp = pair.timestamp();
@@ -132,7 +138,8 @@ abstract class View<V> implements StateStore {
     @SuppressWarnings("unchecked")
     final <K> KeyValueIterator<K, V> rows(Cursor cursor) {
         contents().scans++;
-        return new Rows<K, V, Stored>(cursor, row -> pair((K) contents().key(row), row), cursor::close);
+        Cursor shown = contents().expiry == null ? cursor : cursor.filter(row -> !hides(row.timestamp()));
+        return new Rows<K, V, Stored>(shown, row -> pair((K) contents().key(row), row), cursor::close);
     }
 
     final <K> KeyValue<K, V> pair(K key, Stored row) {

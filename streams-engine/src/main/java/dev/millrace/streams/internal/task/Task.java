@@ -4,6 +4,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.plan.Subtopology;
+import dev.millrace.streams.internal.state.Expiries;
 import dev.millrace.streams.internal.state.TaskState;
 import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.processor.TaskId;
@@ -36,12 +37,14 @@ public final class Task {
     private final TaskContext context;
     private final WorkerState worker;
     private final TaskState state;
+    private final @Nullable Expiries expiries;
     private final Wiring wiring;
     private final long maxIdleMs;
     private final List<InputQueue> inputs = new ArrayList<>();
 
     private @Nullable Recovery recovery;
     private long processed;
+    private long expirySteps;
     private long enforced;
     private long firstUncommittedTime = -1;
     private long latencyMs = -1;
@@ -57,6 +60,7 @@ public final class Task {
         this.maxIdleMs = surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG);
         this.worker = surroundings.state();
         this.state = worker.open(subtopology.stores(), context);
+        this.expiries = state.expiries();
     }
 
     /** From now on a failure is put to the error policy, and may surface as a {@link Rewind}. */
@@ -103,6 +107,7 @@ public final class Task {
         guarded(() -> {
             wiring.wire(context, state.stores());
             starts.forEach(this::addInput);
+            hasExpiredKeys();
             wiring.start();
         });
         // The agendas were filled just now, which the next task to start must find within the budget.
@@ -120,8 +125,9 @@ public final class Task {
         return queue;
     }
 
-    /** Processes up to so many records, oldest first, and says how many there were. */
+    /** Processes up to so many records, oldest first, or deletes as many expired keys, and says how many there were. */
     public int process(int limit) {
+        long expiredBefore = expirySteps;
         int done = 0;
         try {
             while (done < limit && (recovery == null ? processNext() : processUnder(recovery))) {
@@ -130,9 +136,15 @@ public final class Task {
         } finally {
             context.step = TaskContext.NO_STEP;
         }
-        processed += done;
-        context.tally.countProcessed(done);
+        int records = done - (int) (expirySteps - expiredBefore);
+        processed += records;
+        context.tally.countProcessed(records);
         return done;
+    }
+
+    /** Brings the stores that have a time to live to the stream time, and says whether they have keys to delete. */
+    public boolean hasExpiredKeys() {
+        return expiries != null && expiries.areDueAt(context.streamTime);
     }
 
     /** Runs the punctuators that are due without a new record, and says whether there were any. */
@@ -317,6 +329,9 @@ public final class Task {
         InputQueue queue = null;
         try {
             queue = inputs.size() == 1 ? inputs.get(0) : oldestInput();
+            if (expiries != null && expireBefore(queue == null ? null : queue.peek(), expiries)) {
+                return true;
+            }
             record = queue == null ? null : queue.take();
             if (queue == null || record == null) {
                 return false;
@@ -354,6 +369,23 @@ public final class Task {
                 emitIfCareful();
             });
         }
+        return true;
+    }
+
+    /** Takes a step towards deleting what has expired by the next record's time, and says whether there was any. */
+    private boolean expireBefore(InputQueue.@Nullable Head next, Expiries stores) {
+        long time = next == null ? context.streamTime : Math.max(context.streamTime, next.timestamp());
+        if (!stores.areDueAt(time)) {
+            return false;
+        }
+        expirySteps++;
+        ranSinceCommit = true;
+        guarded(
+                () -> {
+                    stores.step();
+                    emitIfCareful();
+                },
+                Recovery::emitFailed);
         return true;
     }
 

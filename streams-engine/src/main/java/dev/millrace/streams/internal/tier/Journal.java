@@ -178,6 +178,10 @@ public final class Journal {
     void strike(int position) {
         words[2 * position] = 0;
         live--;
+        dropExtra(position);
+    }
+
+    private void dropExtra(int position) {
         Extra extra = extra(position);
         if (extras != null && extra != null) {
             extras[position] = null;
@@ -205,6 +209,12 @@ public final class Journal {
         }
         mark(segment, entry, size++, Segment.UNSAVED);
         live++;
+    }
+
+    /** The last write, a deletion, is not to be emitted, and leaves no old value for the next. */
+    void muteLast() {
+        words[2 * size - 1] &= ~(long) EMITTED_BEFORE;
+        dropExtra(size - 1);
     }
 
     /** Forgets the writes, which are emitted and logged. */

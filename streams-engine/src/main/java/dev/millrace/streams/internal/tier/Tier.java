@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.ObjLongConsumer;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tier {
     private static final int RECENT = 16;
+    private static final int TIMES_A_PAGE = 1_024;
 
     private final String name;
     private final @Nullable Shelf shelf;
@@ -199,6 +201,56 @@ public final class Tier {
                         oldValue,
                         emits && record.keepsRaw ? record.raw : null));
         return !present;
+    }
+
+    /** Deletes a key whose updates are all emitted, for a caller that emits the deletion itself. */
+    public void erase(Cell cell, long timestamp, InFlight record) {
+        write(cell, null, timestamp, record, InFlight.NO_HEADERS);
+        journal.muteLast();
+    }
+
+    /** The timestamp of the key's value, or the other if it has none. A write that follows needs no second look-up. */
+    public long timestampOr(Cell cell, long other) {
+        Segment segment = locate(cell);
+        if (cell.entry == Arena.NONE && segment.mayHaveOnDisk(cell.key)) {
+            cell.entry = load(segment, cell);
+            cell.seenAt = changes;
+        }
+        return cell.entry == Arena.NONE || segment.arena.valueLength(cell.entry) < 0
+                ? other
+                : segment.arena.timestamp(cell.entry);
+    }
+
+    /** Whether the key's last write waits to be emitted. */
+    public boolean owesUpdate(Cell cell) {
+        if (!hasUpdatesToEmit()) {
+            return false;
+        }
+        Segment segment = locate(cell);
+        int position = cell.entry == Arena.NONE ? -1 : Journal.positionOf(segment.arena.state(cell.entry));
+        return position >= 0 && !journal.isEmitted(position) && segment.arena.valueLength(cell.entry) >= 0;
+    }
+
+    /** Gives each key that has a value in memory with its timestamp, and says whether those are all of the segment. */
+    public boolean timesInMemory(long segmentId, ObjLongConsumer<byte[]> action) {
+        Segment segment = existing(segmentId);
+        if (segment != null) {
+            segment.arena.forEach(entry -> {
+                if (segment.arena.valueLength(entry) >= 0) {
+                    action.accept(segment.arena.key(entry), segment.arena.timestamp(entry));
+                }
+            });
+        }
+        return segment == null || segment.complete;
+    }
+
+    /** The same for a page of the disk, whatever memory has. It gives the next page's first key, or null at the end. */
+    public byte @Nullable [] timesOnDisk(long segmentId, byte[] from, ObjLongConsumer<byte[]> action) {
+        Range rest = new Range(segmentId, segmentId, from, null, null);
+        List<Stored> rows =
+                shelf == null ? List.of() : shelf.page(new Page(rest, segmentId, from, null, false, TIMES_A_PAGE));
+        rows.forEach(row -> action.accept(row.key(), row.timestamp()));
+        return rows.isEmpty() ? null : Range.after(rows.get(rows.size() - 1).key());
     }
 
     /** Applies a changelog's record, which is committed and so needs neither emitting nor logging. */
@@ -404,9 +456,25 @@ public final class Tier {
         return segment;
     }
 
+    /** Brings the cell's note of where its key is up to date. */
+    private Segment locate(Cell cell) {
+        Segment segment = cell.segment;
+        if (segment == null || cell.seenAt != changes) {
+            segment = segment(cell.segmentId);
+            cell.segment = segment;
+            cell.entry = segment.find(cell.key, cell.hash);
+            cell.seenAt = changes;
+        }
+        return segment;
+    }
+
     private Segment segment(long id) {
         Segment segment = existing(id);
-        return segment != null ? segment : segments.computeIfAbsent(id, key -> new Segment(id, true, suffix, usage));
+        return segment != null ? segment : newSegment(id);
+    }
+
+    private synchronized Segment newSegment(long id) {
+        return segments.computeIfAbsent(id, key -> new Segment(id, true, suffix, usage));
     }
 
     /** Brings the disk's answer into memory, also if it is that the key is absent. */

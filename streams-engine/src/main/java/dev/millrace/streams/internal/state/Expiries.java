@@ -1,0 +1,46 @@
+package dev.millrace.streams.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stores of one task that have a time to live. Before the task takes a record it deletes, in steps that commits may
+ * come between, all that has expired by that record's time. So no operator ever meets an expired key.
+ */
+public final class Expiries {
+    private final List<Expiry> stores = new ArrayList<>(0);
+    private @Nullable Expiry mostOverdue;
+
+    Expiries() {}
+
+    void add(Expiry store) {
+        stores.add(store);
+    }
+
+    public boolean isEmpty() {
+        return stores.isEmpty();
+    }
+
+    /** Sets the time by which the stores hide and stamp their keys, and says whether a {@link #step} is due. */
+    public boolean areDueAt(long streamTime) {
+        Expiry first = null;
+        long longest = -1;
+        for (int i = 0; i < stores.size(); i++) {
+            long overdue = stores.get(i).overdueAt(streamTime);
+            if (overdue > longest) {
+                longest = overdue;
+                first = stores.get(i);
+            }
+        }
+        mostOverdue = first;
+        return first != null;
+    }
+
+    /** Does about a record's worth of what was last found due. It may run the steps below a table. */
+    public void step() {
+        requireNonNull(mostOverdue).step();
+    }
+}
