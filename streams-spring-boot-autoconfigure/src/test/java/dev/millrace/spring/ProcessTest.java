@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
@@ -33,15 +35,24 @@ class ProcessTest {
         }
     }
 
+    /** Devtools calls this again for each restart, which then fails if the last run has left a thread. */
+    @Import(Service.Counting.class)
+    public static class Restarted {
+        public static void main(String[] args) {
+            Service.awaitNoThreadOf("service");
+            SpringApplication.run(Restarted.class, args);
+        }
+    }
+
     @Test
     void endsOnSigtermAndExitsNonZeroWhenItsTopologyStops() throws Exception {
         Service service = new Service(scratch.resolve("state")).withTopics();
-        Process first = start(service);
+        Process first = start(service, Main.class, false);
         try {
             service.send(0, "anvil");
             service.awaitCounts(Map.of("anvil", 1L));
             first.destroy();
-            assertThat(first.waitFor(20, TimeUnit.SECONDS)).isTrue();
+            assertThat(first.waitFor(5, TimeUnit.SECONDS)).isTrue();
             assertThat(scratch.resolve("log"))
                     .content()
                     .contains("is NOT_RUNNING")
@@ -51,7 +62,7 @@ class ProcessTest {
         }
 
         service.send(0, "anvil", "top secret".getBytes(UTF_8));
-        Process second = start(service);
+        Process second = start(service, Main.class, false);
         try {
             assertThat(second.waitFor(60, TimeUnit.SECONDS)).isTrue();
             assertThat(second.exitValue()).isEqualTo(1);
@@ -64,7 +75,30 @@ class ProcessTest {
         }
     }
 
-    private Process start(Service service) throws IOException {
+    @Test
+    @Tag("long")
+    void threeDevtoolsRestartsLeaveNoThreadOrLock() throws Exception {
+        Service service = new Service(scratch.resolve("state")).withTopics();
+        Process process = start(service, Restarted.class, true);
+        try {
+            for (int run = 1; run <= 4; run++) {
+                int runs = run;
+                Service.eventually(() -> assertThat(Files.readAllLines(scratch.resolve("log")))
+                        .filteredOn(line -> line.contains("Started ProcessTest.Restarted"))
+                        .hasSize(runs));
+                service.send(0, "anvil");
+                service.awaitCounts(Map.of("anvil", (long) run));
+                if (run < 4) {
+                    Files.writeString(scratch.resolve("watched").resolve("edit" + run), "edited");
+                }
+            }
+            assertThat(scratch.resolve("log")).content().doesNotContain(" WARN ", " ERROR ");
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    private Process start(Service service, Class<?> main, boolean withDevtools) throws IOException {
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !OPTIONAL.matcher(Path.of(entry).getFileName().toString())
                         .find())
@@ -74,7 +108,9 @@ class ProcessTest {
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 classPath,
-                Main.class.getName(),
+                "-Dspring.devtools.restart.enabled=" + withDevtools,
+                main.getName(),
+                "--spring.devtools.restart.additional-paths=" + Files.createDirectories(scratch.resolve("watched")),
                 "--streams.errors.policy=stop"));
         service.properties().forEach((key, value) -> command.add("--" + key + "=" + value));
         return new ProcessBuilder(command)

@@ -167,6 +167,12 @@ final class Service implements AutoCloseable {
                 .untilAsserted(assertion);
     }
 
+    static void awaitNoThreadOf(String application) {
+        eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .extracting(Thread::getName)
+                .noneMatch(name -> name.contains(application) || name.equals("streams-watcher")));
+    }
+
     /** Waits for this health, and gives its reason. */
     String awaitHealth(String status) {
         AtomicReference<JsonNode> health = new AtomicReference<>();

@@ -2,6 +2,7 @@ package dev.millrace.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.errors.LogAndContinueExceptionHandler;
@@ -176,15 +177,16 @@ class ServiceTest {
         for (long run = 1; run <= 3; run++) {
             try (service) {
                 service.start(Service.Counting.class, "spring.main.web-application-type=none");
+                service.awaitRunning();
                 service.context().stop();
                 service.context().start();
+                // A member that stayed in the group would hold the next one up for a whole session.
+                assertTimeout(Duration.ofSeconds(5), service::awaitRunning);
                 service.send(0, "anvil");
                 service.awaitCounts(Map.of("anvil", run));
             }
         }
-        Service.eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
-                .extracting(Thread::getName)
-                .noneMatch(name -> name.contains(service.id) || name.equals("streams-watcher")));
+        Service.awaitNoThreadOf(service.id);
     }
 
     @Test
