@@ -19,10 +19,10 @@ record Bench(Options options, Cluster cluster, Scratch scratch) {
     }
 
     /** Returns an application that has never run, with its output topic ready. */
-    Application application(String measurement, Contender contender, boolean exactlyOnce) {
+    Application application(String measurement, Contender contender, Map<String, String> common) {
         String id = measurement + "-" + contender.label() + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
-        Map<String, String> settings = contender.settings(exactlyOnce);
+        Map<String, String> settings = contender.settings(common);
         if (contender.isMillrace()) {
             settings.putAll(options.millraceSettings);
         }

@@ -2,7 +2,9 @@ package dev.millrace.benchmarks;
 
 import dev.millrace.broker.DevBroker;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Locale;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,8 +46,11 @@ public final class Benchmark {
                 Row row = unscaled.scaled(options.scale);
                 attempt(report, row.name(), () -> report.add(row, new Throughput(bench, row).measure()));
             }
+            try (Search search = new Search(bench)) {
+                options.cases.forEach(each -> attempt(report, each.name(), () -> report.add(search.measure(each))));
+            }
             for (Measurement measurement : options.measurements) {
-                System.err.println("Measuring " + measurement.name());
+                progress("Measuring " + measurement.name());
                 attempt(
                         report,
                         measurement.name(),
@@ -53,7 +58,7 @@ public final class Benchmark {
             }
             for (Contender contender : options.contenders) {
                 if (options.latency && contender != Contender.KAFKA_TUNED) {
-                    System.err.println("Measuring the latency of " + contender.label());
+                    progress("Measuring the latency of " + contender.label());
                     attempt(report, "latency", () -> report.add(contender, new Latency(bench).measure(contender)));
                 }
             }
@@ -68,6 +73,12 @@ public final class Benchmark {
                         System.getProperty("java.version"),
                         System.getProperty("os.name")));
         return report;
+    }
+
+    /** Tells the user what is going on, and since when the benchmark runs. */
+    static void progress(String text) {
+        long seconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1_000;
+        System.err.printf(Locale.ROOT, "%2d:%02d  %s%n", seconds / 60, seconds % 60, text);
     }
 
     private static void attempt(Report report, String name, Runnable measurement) {

@@ -71,10 +71,11 @@ final class Cluster implements AutoCloseable {
             }
             join(admin.deleteTopics(List.of(topic)).all());
         }
-        System.err.println("Loading " + topic);
+        Benchmark.progress("Loading " + topic);
         create(topic);
-        try (KafkaProducer<byte[], byte[]> producer =
-                producer(Map.of("batch.size", MIB / 4, "linger.ms", 100, "send.buffer.bytes", MIB))) {
+        String compression = input.trait() == Input.Trait.COMPRESSED ? "zstd" : "none";
+        try (KafkaProducer<byte[], byte[]> producer = producer(Map.of(
+                "batch.size", MIB / 4, "linger.ms", 100, "send.buffer.bytes", MIB, "compression.type", compression))) {
             input.generate(record -> {
                 // The size is checked below.
                 Future<?> unused = producer.send(record);

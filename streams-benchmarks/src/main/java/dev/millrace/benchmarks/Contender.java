@@ -32,12 +32,9 @@ enum Contender {
         return Contender.class.getPackageName() + "." + programs + ".Main";
     }
 
-    /** Returns what differs from the engine's defaults. Millrace is exactly-once without being asked. */
-    Map<String, String> settings(boolean exactlyOnce) {
-        Map<String, String> settings = new HashMap<>();
-        if (!isMillrace() && exactlyOnce) {
-            settings.put("processing.guarantee", "exactly_once_v2");
-        }
+    /** Returns what differs from the engine's defaults, given what all engines have in common. */
+    Map<String, String> settings(Map<String, String> common) {
+        Map<String, String> settings = new HashMap<>(common);
         if (this == KAFKA_TUNED) {
             settings.put("producer.batch.size", Integer.toString(MIB / 4));
             settings.put("max.poll.records", "5000");
@@ -45,7 +42,7 @@ enum Contender {
             settings.put("send.buffer.bytes", Integer.toString(MIB));
             settings.put("receive.buffer.bytes", Integer.toString(MIB));
             settings.put("statestore.cache.max.bytes", Integer.toString(128 * MIB));
-            if (exactlyOnce) {
+            if (common.entrySet().containsAll(Row.EXACTLY_ONCE.entrySet())) {
                 settings.put("commit.interval.ms", "1000");
             }
         }

@@ -6,6 +6,10 @@ import java.util.function.ToDoubleFunction;
 
 /** What is reported of a contender on a row. */
 record Figures(double recordsPerSecond, double cpuMicros, double peakRssMib) {
+    static Figures of(Cost run, long records) {
+        return median(List.of(run), records);
+    }
+
     /** Returns each figure's median over runs whose passes read this many records each. */
     static Figures median(List<Cost> runs, long records) {
         return new Figures(

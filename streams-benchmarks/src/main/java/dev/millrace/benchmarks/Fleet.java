@@ -28,7 +28,7 @@ final class Fleet implements AutoCloseable {
     Fleet(Bench bench, Contender contender, int keys, Map<String, String> more) {
         this.bench = bench;
         this.contender = contender;
-        application = bench.application("fleet", contender, true);
+        application = bench.application("fleet", contender, Row.EXACTLY_ONCE);
         settings = new HashMap<>(more);
         settings.putAll(application.settings());
         admin = Admin.create(Map.of("bootstrap.servers", bench.cluster().address()));

@@ -5,11 +5,10 @@ import java.util.List;
 
 /** Time and memory with state that is far larger than the heap's budget. */
 final class Footprint {
-    private static final Row ROW = new Row(
+    private static final Row ROW = Row.of(
             "footprint",
             Program.THREE_STORES,
-            false,
-            List.of(new Input(Input.Distribution.ALL_THEN_UNIFORM, 4_000_000, 4_400_000, 16)));
+            Input.allThenUniform(4_000_000, 4_400_000).over(16));
 
     private Footprint() {}
 

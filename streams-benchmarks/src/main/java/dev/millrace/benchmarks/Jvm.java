@@ -2,6 +2,9 @@ package dev.millrace.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.benchmarks.pass.Cost;
+import dev.millrace.benchmarks.pass.Job;
+import dev.millrace.benchmarks.pass.Passes;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -10,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A child JVM on this one's class path, spoken to in lines. What else it prints goes to standard error. */
 final class Jvm implements AutoCloseable {
@@ -62,6 +66,12 @@ final class Jvm implements AutoCloseable {
             throw new UncheckedIOException(ended(), e);
         }
         throw new IllegalStateException(ended());
+    }
+
+    /** Sends the job, and waits for what it cost. */
+    Cost run(Job job) {
+        send(JsonMapper.shared().writeValueAsString(job));
+        return JsonMapper.shared().readValue(await(Passes.ANSWER), Cost.class);
     }
 
     void requireAlive() {

@@ -42,7 +42,7 @@ final class Latency {
     }
 
     Delays.Percentiles measure(Contender contender) {
-        try (Application application = bench.application(NAME, contender, false);
+        try (Application application = bench.application(NAME, contender, Map.of());
                 Jvm engine = bench.engine(NAME, contender)) {
             String input = application.id() + "-input";
             bench.cluster().create(input);

@@ -3,7 +3,7 @@ package dev.millrace.benchmarks;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -20,6 +20,7 @@ final class Options {
                    ./benchmark broker                           runs a broker for --broker, until Ctrl-C
 
             Rows: %s
+            Cases of the wider search, all of which "search" names: %s
             Measurements that run only if named: %s
 
               --engines LIST       of millrace, kafka, kafka-tuned and starter, with commas (all but starter)
@@ -35,9 +36,11 @@ final class Options {
               --no-build           runs what was last built
             """.formatted(
                     Row.ALL.stream().map(Row::name).collect(joining(" ")),
+                    Case.ALL.stream().map(Case::name).collect(joining(" ")),
                     Measurement.ALL.stream().map(Measurement::name).collect(joining(" ")));
 
     final List<Row> rows = new ArrayList<>();
+    final List<Case> cases = new ArrayList<>();
     final List<Measurement> measurements = new ArrayList<>();
     final Set<Contender> contenders = EnumSet.complementOf(EnumSet.of(Contender.STARTER));
     final List<String> jvmFlags = new ArrayList<>();
@@ -61,6 +64,7 @@ final class Options {
             switch (argument) {
                 case "--help", "-h" -> help = true;
                 case "broker" -> brokerOnly = true;
+                case "search" -> cases.addAll(Case.ALL);
                 case "latency" -> latency = true;
                 case "--engines" -> choose(value(argument, rest));
                 case "--runs" -> runs = (int) number(argument, rest, 1);
@@ -74,24 +78,27 @@ final class Options {
                 default -> name(argument);
             }
         }
-        if (rows.isEmpty() && measurements.isEmpty() && !latency) {
+        if (rows.isEmpty() && cases.isEmpty() && measurements.isEmpty() && !latency) {
             rows.addAll(Row.ALL);
             latency = true;
         }
     }
 
     private void name(String name) {
-        Measurement.ALL.stream()
-                .filter(measurement -> measurement.name().equals(name))
-                .findFirst()
-                .ifPresentOrElse(measurements::add, () -> rows.add(find("row or option", name, Row.ALL, Row::name)));
+        if (!(pick(name, Row.ALL, Row::name, rows)
+                || pick(name, Case.ALL, Case::name, cases)
+                || pick(name, Measurement.ALL, Measurement::name, measurements))) {
+            throw new IllegalArgumentException("There is no row, case, measurement or option \"" + name + "\".");
+        }
     }
 
     private void choose(String labels) {
         contenders.clear();
-        Arrays.stream(labels.split(",", -1))
-                .map(label -> find("engine", label, List.of(Contender.values()), Contender::label))
-                .forEach(contenders::add);
+        for (String label : labels.split(",", -1)) {
+            if (!pick(label, List.of(Contender.values()), Contender::label, contenders)) {
+                throw new IllegalArgumentException("There is no engine \"" + label + "\".");
+            }
+        }
     }
 
     private void set(String setting) {
@@ -102,11 +109,13 @@ final class Options {
         millraceSettings.put(parts[0], parts[1]);
     }
 
-    private static <T> T find(String what, String name, List<T> known, Function<T, String> nameOf) {
-        return known.stream()
+    /** Adds what has this name to the chosen, and returns whether there is such a thing. */
+    private static <T> boolean pick(String name, List<T> known, Function<T, String> nameOf, Collection<T> chosen) {
+        List<T> found = known.stream()
                 .filter(candidate -> nameOf.apply(candidate).equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("There is no " + what + " \"" + name + "\"."));
+                .toList();
+        chosen.addAll(found);
+        return !found.isEmpty();
     }
 
     private static String value(String option, Iterator<String> rest) {

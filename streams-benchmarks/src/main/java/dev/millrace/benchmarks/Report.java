@@ -22,6 +22,7 @@ final class Report {
 
     private final List<String> rows = new ArrayList<>();
     private final List<Double> ratios = new ArrayList<>();
+    private final List<Search.Finding> findings = new ArrayList<>();
     private final List<String> latencies = new ArrayList<>();
     private final List<String> sections = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
@@ -71,6 +72,10 @@ final class Report {
                 number(delays.maxMs(), 0)));
     }
 
+    void add(Search.Finding finding) {
+        findings.add(finding);
+    }
+
     void add(String section) {
         sections.add(section);
     }
@@ -107,6 +112,9 @@ final class Report {
             double mean = Math.exp(ratios.stream().mapToDouble(Math::log).sum() / ratios.size());
             parts.add("Geometric mean of %d ratios: **%sx**.".formatted(ratios.size(), number(mean, 2)));
         }
+        if (!findings.isEmpty()) {
+            parts.add(Search.markdown(findings));
+        }
         if (!latencies.isEmpty()) {
             parts.add("Latency of a one-minute count at " + number(Latency.RECORDS_PER_SECOND, 0) + " records/s.");
             parts.add(table(latencies, "Engine", "Records", "p50, ms", "p99, ms", "Maximum, ms"));
@@ -134,6 +142,10 @@ final class Report {
     }
 
     static String number(double value, int decimals) {
-        return String.format(Locale.ROOT, "%,." + decimals + "f", value);
+        return Double.isNaN(value) ? MISSING : String.format(Locale.ROOT, "%,." + decimals + "f", value);
+    }
+
+    static String times(double ratio) {
+        return Double.isNaN(ratio) ? MISSING : number(ratio, 2) + "x";
     }
 }

@@ -51,6 +51,25 @@ class BenchmarkTest {
     }
 
     @Test
+    @Tag("long")
+    void bothEnginesAgreeOnEveryCaseOfTheSearch() throws IOException {
+        Report report = run("search --warm-up 0" + TINY + " --scale 0.05");
+
+        assertThat(report.failed()).as(report.markdown()).isFalse();
+        Case.ALL.forEach(each -> assertThat(report.markdown()).contains("| " + each.name() + " |"));
+    }
+
+    @Test
+    void theSearchMarksAWeakRatioAndAGrowingCost() {
+        Search.Times small = new Search.Times(100, 4, 12, 2);
+
+        assertThat(new Search.Finding("a", small, new Search.Times(1_000, 5, 6, 4)).line())
+                .endsWith("| 3.00x | **1.20x** | **yes**, 2.00x |");
+        assertThat(new Search.Finding("a", small, new Search.Times(1_000, 3, 6, 2)).line())
+                .endsWith("| 3.00x | 2.00x | no, 1.00x |");
+    }
+
+    @Test
     void theRatioIsAgainstThePeersBetterRun() {
         Report report = new Report();
         report.add(
@@ -67,9 +86,9 @@ class BenchmarkTest {
     void aFigureIsTheMedianOfItsRunsOverAllTheirPasses() {
         long second = 1_000_000_000;
         List<Cost> runs = List.of(
-                new Cost(1, 10 * second, 0, second, 1 << 20),
-                new Cost(4, 5 * second, 0, second, 9 << 20),
-                new Cost(2, 5 * second, 0, second, 2 << 20));
+                new Cost(1, 0, 10 * second, 0, 0, second, 1 << 20),
+                new Cost(4, 0, 5 * second, 0, 0, second, 9 << 20),
+                new Cost(2, 0, 5 * second, 0, 0, second, 2 << 20));
 
         assertThat(Figures.median(runs, 1_000)).isEqualTo(new Figures(400, 500, 2));
     }

@@ -2,6 +2,7 @@ package dev.millrace.benchmarks.millrace;
 
 import dev.millrace.benchmarks.pass.Job;
 import dev.millrace.benchmarks.pass.Passes;
+import dev.millrace.benchmarks.pass.Program;
 import dev.millrace.benchmarks.pass.Progress;
 import dev.millrace.benchmarks.pass.Stopwatch;
 import dev.millrace.streams.KafkaClientSupplier;
@@ -30,6 +31,9 @@ public final class Main {
     private static Runnable start(Job job, Progress progress, Stopwatch stopwatch) {
         Properties settings = new Properties();
         settings.putAll(job.settings());
+        if (job.program() == Program.DRIVEN_COUNT) {
+            return Driven.start(job, topology(job, progress), settings, stopwatch);
+        }
         KafkaStreams streams = new KafkaStreams(topology(job, progress), settings, clients(stopwatch));
         streams.setUncaughtExceptionHandler(handler(progress));
         streams.start();
@@ -51,7 +55,7 @@ public final class Main {
         };
     }
 
-    /** Kafka's own clients, as either engine makes them, with the stopwatch on the input consumer. */
+    /** Kafka's own clients, as either engine makes them, with the stopwatch on those that read input. */
     private record Clients(Stopwatch stopwatch) implements KafkaClientSupplier {
         @Override
         public Admin getAdmin(Map<String, Object> config) {
@@ -75,7 +79,7 @@ public final class Main {
 
         @Override
         public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
-            return getRestoreConsumer(config);
+            return stopwatch.consumer(config);
         }
     }
 }

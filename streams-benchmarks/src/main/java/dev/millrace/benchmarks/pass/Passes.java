@@ -43,14 +43,14 @@ public final class Passes {
     private static Cost time(Engine engine, Job job)
             throws IOException, InterruptedException, ExecutionException, TimeoutException {
         Progress progress = new Progress(job.records());
-        Stopwatch stopwatch = new Stopwatch();
         // No pass pays for the garbage of the one before.
         System.gc();
         PeakRss.reset();
 
+        Stopwatch stopwatch = new Stopwatch();
         Runnable close = engine.start(job, progress, stopwatch);
         progress.awaitStart(stopwatch);
         progress.awaitEnd(job.limitMs());
-        return stopwatch.stop(close);
+        return stopwatch.stop(close, progress.workNanos());
     }
 }

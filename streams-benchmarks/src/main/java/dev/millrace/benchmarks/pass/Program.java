@@ -14,7 +14,26 @@ public enum Program {
     STREAM_JOIN(false),
     FOREIGN_KEY(true),
     DEDUPE(false),
-    MINUTE_COUNT(true);
+    MINUTE_COUNT(true),
+    LATEST(true),
+    LATE_COUNT(true),
+    HOPPING_BY_KEY(true),
+    SLIDING(true),
+    OUTER_JOIN(false),
+    TABLE_TABLE_JOIN(true),
+    TABLE_GROUP_BY(true),
+    UNCACHED_COUNT(false),
+    SUPPRESS(true),
+    GLOBAL_JOIN(false),
+    RANGE_SCAN(false),
+    PREFIX_SCAN(false),
+    PUNCTUATOR(false),
+    VERSIONED(false),
+    /** {@link #COUNT} on the test driver. */
+    DRIVEN_COUNT(true);
+
+    /** Starts the value of an outer join's result that has one side only. */
+    public static final char UNMATCHED = '?';
 
     private final boolean table;
 

@@ -13,6 +13,8 @@ public final class Progress {
     private final long goal;
     private final AtomicLong count = new AtomicLong();
     private final CompletableFuture<Boolean> end = new CompletableFuture<>();
+    private volatile long firstNanos;
+    private volatile long workNanos;
 
     Progress(long goal) {
         this.goal = goal;
@@ -20,7 +22,12 @@ public final class Progress {
 
     /** Notes one more record. */
     public void tick() {
-        if (count.incrementAndGet() == goal) {
+        long ticks = count.incrementAndGet();
+        if (ticks == 1) {
+            firstNanos = System.nanoTime();
+        }
+        if (ticks == goal) {
+            workNanos = System.nanoTime() - firstNanos;
             end.complete(true);
         }
     }
@@ -28,6 +35,11 @@ public final class Progress {
     /** Fails the pass. */
     public void fail(Throwable cause) {
         end.completeExceptionally(cause);
+    }
+
+    /** Returns the time from the first tick to the last, or 0 before the last. */
+    long workNanos() {
+        return workNanos;
     }
 
     /** Waits for the stopwatch to start, or for the pass to fail. */

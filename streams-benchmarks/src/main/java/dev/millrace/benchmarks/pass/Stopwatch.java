@@ -23,7 +23,11 @@ public final class Stopwatch {
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
     private final CompletableFuture<Start> start = new CompletableFuture<>();
-    private volatile long pausedNanos;
+    private final long createdNanos = System.nanoTime();
+
+    // Under this object's lock. Several threads' pauses may overlap.
+    private int pauses;
+    private long pausedNanos;
 
     private record Start(long nanos, long cpuNanos) {}
 
@@ -35,8 +39,8 @@ public final class Stopwatch {
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
                 ConsumerRecords<byte[], byte[]> records = super.poll(timeout);
-                if (!start.isDone() && !records.isEmpty()) {
-                    start.complete(new Start(System.nanoTime(), SYSTEM.getProcessCpuTime()));
+                if (!records.isEmpty()) {
+                    start();
                 }
                 return records;
             }
@@ -53,10 +57,26 @@ public final class Stopwatch {
         };
     }
 
-    private void untimed(Runnable action) {
-        long before = System.nanoTime();
+    /** Starts the clock, unless it runs. */
+    public void start() {
+        if (!start.isDone()) {
+            start.complete(new Start(System.nanoTime(), SYSTEM.getProcessCpuTime()));
+        }
+    }
+
+    /** Runs the action while the clock stands still. */
+    public void untimed(Runnable action) {
+        synchronized (this) {
+            pausedNanos -= pauses++ == 0 ? System.nanoTime() : 0;
+        }
         action.run();
-        pausedNanos = System.nanoTime() - before;
+        synchronized (this) {
+            pausedNanos += --pauses == 0 ? System.nanoTime() : 0;
+        }
+    }
+
+    private synchronized long runningNanos() {
+        return pauses == 0 ? System.nanoTime() - pausedNanos : -pausedNanos;
     }
 
     CompletableFuture<?> started() {
@@ -64,11 +84,18 @@ public final class Stopwatch {
     }
 
     /** Closes the application, and returns what the pass took. */
-    Cost stop(Runnable close) throws IOException {
-        long closing = System.nanoTime();
+    Cost stop(Runnable close, long workNanos) throws IOException {
+        long closing = runningNanos();
         close.run();
-        long end = System.nanoTime() - pausedNanos;
+        long end = runningNanos();
         long cpuNanos = SYSTEM.getProcessCpuTime() - start.join().cpuNanos();
-        return new Cost(1, end - start.join().nanos(), end - closing, cpuNanos, PeakRss.bytes());
+        return new Cost(
+                1,
+                start.join().nanos() - createdNanos,
+                end - start.join().nanos(),
+                workNanos,
+                end - closing,
+                cpuNanos,
+                PeakRss.bytes());
     }
 }

@@ -2,6 +2,8 @@ package dev.millrace.benchmarks.pass;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** The input's values: a page view as 100 bytes of JSON, with each field at a fixed place. */
@@ -40,6 +42,28 @@ public final class View {
         return key;
     }
 
+    /** Returns the key behind a prefix that all keys share. */
+    public static byte[] lengthened(byte[] key, int length) {
+        byte[] longer = new byte[length];
+        Arrays.fill(longer, (byte) '/');
+        System.arraycopy(key, 0, longer, length - key.length, key.length);
+        return longer;
+    }
+
+    /** Returns the view with one more field, of random letters. */
+    public static byte[] padded(byte[] view, int length, SplittableRandom random) {
+        byte[] padded = new byte[length];
+        random.nextBytes(padded);
+        for (int i = 0; i < length; i++) {
+            padded[i] = (byte) ('a' + (padded[i] & 15));
+        }
+        ByteBuffer.wrap(padded)
+                .put(view, 0, view.length - 1)
+                .put(",\"text\":\"".getBytes(US_ASCII))
+                .put(length - 2, "\"}".getBytes(US_ASCII));
+        return padded;
+    }
+
     public static boolean isHuman(String view) {
         return !view.contains("\"agent\":\"bot\"");
     }
@@ -51,6 +75,11 @@ public final class View {
     /** Returns the key of the row whose number is that of the view's page. */
     public static String pageKey(String view) {
         return "user-00000" + view.substring(PAGE_END - 3, PAGE_END);
+    }
+
+    /** Returns the key of the user whose number is this much higher. */
+    public static String keyAfter(String key, int distance) {
+        return new String(key(user(key) + distance), US_ASCII);
     }
 
     public static int user(String key) {
