@@ -64,6 +64,7 @@ final class Settings {
         honour(StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG, ConfigDef.Type.INT, Integer.MAX_VALUE, atLeast(1));
         honour(StreamsConfig.RACK_AWARE_ASSIGNMENT_TAGS_CONFIG, ConfigDef.Type.LIST, "", null);
         honour(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, ConfigDef.Type.LONG, 600_000L, atLeast(0));
+        honour(StreamsConfig.CONCURRENT_CALL_TIMEOUT_MS_CONFIG, ConfigDef.Type.LONG, 20_000L, atLeast(1));
         honour(StreamsConfig.POLL_MS_CONFIG, ConfigDef.Type.LONG, 100L, atLeast(0));
         honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, ConfigDef.Type.LONG, 0L, atLeast(-1));
         honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, ConfigDef.Type.BOOLEAN, false, null);

@@ -54,6 +54,9 @@ public class StreamsConfig extends AbstractConfig {
     /** Whether a missing topic, a denied right or a lack of transactions is waited out instead of being fatal. */
     public static final String WAIT_FOR_CLUSTER_CONFIG = "wait.for.cluster";
 
+    /** How long one call of {@code mapValuesConcurrently} may take before it counts as failed. */
+    public static final String CONCURRENT_CALL_TIMEOUT_MS_CONFIG = "concurrent.call.timeout.ms";
+
     /** The class of the serde for keys that have no other. */
     public static final String DEFAULT_KEY_SERDE_CLASS_CONFIG = "default.key.serde";
 

@@ -67,6 +67,23 @@ public interface KStream<K extends @Nullable Object, V extends @Nullable Object>
     <VOut extends @Nullable Object> KStream<K, VOut> mapValues(
             ValueMapperWithKey<? super K, ? super V, ? extends VOut> mapper, Named named);
 
+    /** As {@link #mapValuesConcurrently(ValueMapperWithKey, int, Named)}, with a generated name. */
+    default <VOut extends @Nullable Object> KStream<K, VOut> mapValuesConcurrently(
+            ValueMapperWithKey<? super K, ? super V, ? extends VOut> mapper, int maxInFlight) {
+        return mapValuesConcurrently(mapper, maxInFlight, Named.NONE);
+    }
+
+    /**
+     * Gives each record a new value by a slow call, such as one over the network. Each task makes up to so many calls at
+     * once, on other threads, but those of one key in turn. The results go on in the order of the input, on the stream
+     * thread, as they would from {@code mapValues}. Kafka Streams has no such method.
+     *
+     * <p>A call may be repeated after a crash, a failure, a restart or a rebalance. One that takes longer than {@code
+     * concurrent.call.timeout.ms} is interrupted, and its record has failed.
+     */
+    <VOut extends @Nullable Object> KStream<K, VOut> mapValuesConcurrently(
+            ValueMapperWithKey<? super K, ? super V, ? extends VOut> mapper, int maxInFlight, Named named);
+
     /** As {@link #map(KeyValueMapper, Named)}, with a generated name. */
     default <KOut extends @Nullable Object, VOut extends @Nullable Object> KStream<KOut, VOut> map(
             KeyValueMapper<? super K, ? super V, ? extends KeyValue<? extends KOut, ? extends VOut>> mapper) {

@@ -112,7 +112,7 @@ record Dsl(Operator operator, boolean cached, boolean inMemory) implements Subje
             builder.addStateStore(StoreKind.KEY_VALUE.builder(store, run));
             results = results.process(() -> collector(store), store);
         }
-        results.to(name, run.byKey());
+        run.scenario.send(results, name, run);
     }
 
     @Override

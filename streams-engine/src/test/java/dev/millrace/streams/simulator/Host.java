@@ -2,6 +2,7 @@ package dev.millrace.streams.simulator;
 
 import dev.millrace.streams.internal.runtime.SteppedInstance;
 import dev.millrace.streams.internal.state.StateResources;
+import dev.millrace.streams.internal.task.CallThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -74,6 +75,7 @@ final class Host {
         private final SteppedInstance instance;
         private int workers;
         private int queuedWrites;
+        private int queuedCalls;
         private boolean stopping;
 
         private Incarnation() {
@@ -91,6 +93,7 @@ final class Host {
                     directory,
                     () -> new UUID(world.anyLong(), world.anyLong()),
                     () -> world.count(Event.STANDBY_PROMOTED));
+            instance.makeCallsOn(Calls::new);
             later(0, this::supervise);
             IntStream.rangeClosed(1, run.scenario.threads).forEach(this::hire);
         }
@@ -128,6 +131,7 @@ final class Host {
         void kill(Fault how) {
             world.countIf(producers.stream().anyMatch(FakeProducer::hasWorkInFlight), Event.CRASH_WITH_WORK_IN_FLIGHT);
             world.countIf(consumers.stream().anyMatch(FakeConsumer::isRestoring), Event.CRASH_DURING_A_RESTORE);
+            world.countIf(queuedCalls > 0, Event.CRASH_WITH_CALLS_UNDER_WAY);
             world.countIf(queuedWrites > 0, Event.CHECKPOINT_LOST_TO_A_CRASH);
             producers.forEach(FakeProducer::abandon);
             exit();
@@ -206,6 +210,37 @@ final class Host {
                 write.run();
                 queuedWrites--;
             });
+        }
+
+        /** A task's concurrent calls are jobs too, each after a delay of its own, so they end in any order. */
+        private final class Calls implements CallThreads {
+            @Override
+            public void start(Runnable work) {
+                queuedCalls++;
+                later(world.between(0, world.oneIn(20) ? 150 : 10), () -> {
+                    queuedCalls--;
+                    work.run();
+                });
+            }
+
+            @Override
+            public long nanoTime() {
+                return world.nanoseconds();
+            }
+
+            @Override
+            public void pause() {
+                world.count(Event.WAITED_FOR_A_CONCURRENT_CALL);
+                block(2);
+            }
+
+            @Override
+            public void wake() {}
+
+            @Override
+            public boolean close() {
+                return true;
+            }
         }
 
         /** Runs the work as a thread of this process, unless that has died by then. */

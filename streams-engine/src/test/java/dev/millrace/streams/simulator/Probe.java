@@ -45,7 +45,7 @@ record Probe(StoreKind kind, boolean logged, int tickMs, boolean scansAtStart) i
     public void build(StreamsBuilder builder, KStream<String, String> stream, String name, Simulation run) {
         StoreBuilder<?> store = kind.builder(name, run);
         builder.addStateStore(logged ? store : store.withLoggingDisabled());
-        stream.process(() -> new Reader(this, name, run), name).to(name, run.byKey());
+        run.scenario.send(stream.process(() -> new Reader(this, name, run), name), name, run);
     }
 
     @Override

@@ -49,6 +49,12 @@ final class Scenario {
     boolean inOrder;
     boolean heavy;
 
+    /** The concurrent mappers in a row above the subjects, where commits pass them by. */
+    int callsAbove;
+
+    /** Whether each subject's results go through one too, so that commits wait for it. */
+    boolean callsBelow;
+
     /** Whether every host loses power before the last look at the state. */
     boolean endsInACrash;
 
@@ -84,6 +90,10 @@ final class Scenario {
         endsInACrash = world.oneIn(3);
         chooseSubjects(world);
         chooseSettings(world);
+        if (world.oneIn(4)) {
+            callsAbove = world.between(0, 2);
+            callsBelow = callsAbove == 0 || world.oneIn(3);
+        }
         // Each run has only some kinds of fault, so that those meet each other often.
         while (faults.isEmpty()) {
             Arrays.stream(Fault.values())
@@ -97,6 +107,8 @@ final class Scenario {
         subjects.clear();
         Stream.of(chosen).forEach(this::add);
         repartitions = false;
+        callsAbove = 0;
+        callsBelow = false;
         inOrder = true;
         inputTopics = List.of("in");
         table = null;
@@ -136,6 +148,9 @@ final class Scenario {
                     .selectKey((key, id) -> run.feed.withId(id).key())
                     .repartition(Repartitioned.<String, String>as("moved").withStreamPartitioner(run::partitionOf));
         }
+        for (int i = 0; i < callsAbove; i++) {
+            stream = calling(stream, run);
+        }
         KStream<String, String> taken = stream.peek((key, id) -> run.processes(id));
         subjects.forEach((name, subject) -> subject.build(builder, taken, name, run));
         Properties optimizations = new Properties();
@@ -143,9 +158,14 @@ final class Scenario {
         return builder.build(optimizations);
     }
 
+    /** Writes a subject's results to the topic of its name. */
+    void send(KStream<String, String> results, String name, Simulation run) {
+        (callsBelow ? calling(results, run) : results).to(name, run.byKey());
+    }
+
     @Override
     public String toString() {
-        return "%s, %d partitions of %s%s, %d hosts of %d threads, %d records, %s, %s, %s"
+        return "%s, %d partitions of %s%s, %d hosts of %d threads, %d records, calls: %d above and %s below, %s, %s, %s"
                 .formatted(
                         exactlyOnce ? "exactly-once" : "at-least-once",
                         partitions,
@@ -154,9 +174,23 @@ final class Scenario {
                         hosts,
                         threads,
                         records,
+                        callsAbove,
+                        callsBelow ? "some" : "none",
                         subjects,
                         faults,
                         settings);
+    }
+
+    private static KStream<String, String> calling(KStream<String, String> stream, Simulation run) {
+        return stream.mapValuesConcurrently(
+                (key, value) -> {
+                    if (run.stepping.suffers(Fault.FAILED_RECORD)) {
+                        run.world.count(Event.CONCURRENT_CALL_FAILED);
+                        throw new Probe.Hiccup();
+                    }
+                    return value;
+                },
+                6);
     }
 
     private void chooseSubjects(World world) {

@@ -2,19 +2,21 @@ package dev.millrace.verification.faults;
 
 import dev.millrace.streams.KafkaStreams;
 import dev.millrace.streams.StreamsBuilder;
-import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.KGroupedStream;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
+import dev.millrace.streams.kstream.Repartitioned;
 import dev.millrace.streams.kstream.TimeWindows;
 import dev.millrace.streams.kstream.Windowed;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
 
-/** The program under the faults: it copies its input, and counts it behind a repartition, in all and by the minute. */
+/** The program under the faults: it passes its input through slow calls, copies it, and counts it behind a repartition, in
+ * all and by the minute. With a third argument there are such calls just above and below the counts too. */
 final class CountingApp {
     private CountingApp() {}
 
@@ -30,12 +32,15 @@ final class CountingApp {
         settings.put("state.heap.max.bytes", 600_000);
 
         StreamsBuilder builder = new StreamsBuilder();
-        KStream<String, String> input = builder.stream("input");
+        KStream<String, String> input =
+                builder.<String, String>stream("input").mapValuesConcurrently(CountingApp::call, 100);
+        UnaryOperator<KStream<String, String>> further =
+                stream -> args.length > 2 ? stream.mapValuesConcurrently(CountingApp::call, 200) : stream;
         input.to("copies");
-        KGroupedStream<String, String> pages = input.groupBy((id, page) -> page, Grouped.as("pages"));
-        pages.count(Materialized.as("totals"))
-                .toStream()
-                .mapValues(count -> count.toString())
+        KGroupedStream<String, String> pages = further.apply(
+                        input.selectKey((id, page) -> page).repartition(Repartitioned.as("pages")))
+                .groupByKey();
+        further.apply(pages.count(Materialized.as("totals")).toStream().mapValues(count -> count.toString()))
                 .to("counts");
         KTable<Windowed<String>, Long> minutes = pages.windowedBy(
                         TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofHours(1)))
@@ -53,5 +58,10 @@ final class CountingApp {
                     "STATUS " + streams.state() + " " + streams.status().tasks().size());
             Utils.sleep(100);
         }
+    }
+
+    private static String call(String key, String value) {
+        Utils.sleep(20);
+        return value;
     }
 }

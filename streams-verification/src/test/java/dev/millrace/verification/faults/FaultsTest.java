@@ -15,6 +15,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -34,6 +35,7 @@ class FaultsTest {
     Path directory;
 
     private final List<Child> children = new ArrayList<>();
+    private List<String> options = List.of();
     private String servers;
     private Child broker;
     private Child first;
@@ -46,6 +48,13 @@ class FaultsTest {
     @AfterEach
     void endChildren() {
         children.forEach(Child::close);
+    }
+
+    @Test
+    @Tag("long")
+    void countsAreExactAmidConcurrentCalls() throws Exception {
+        options = List.of("calls everywhere");
+        countsAreExactAfterEachFault();
     }
 
     @Test
@@ -123,7 +132,11 @@ class FaultsTest {
     }
 
     private Child instance(String name) throws IOException {
-        return start(name, CountingApp.class, servers, directory.resolve(name).toString());
+        return start(
+                name,
+                CountingApp.class,
+                Stream.concat(Stream.of(servers, directory.resolve(name).toString()), options.stream())
+                        .toArray(String[]::new));
     }
 
     private Child start(String name, Class<?> main, String... args) throws IOException {

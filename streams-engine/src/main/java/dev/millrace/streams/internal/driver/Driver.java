@@ -194,6 +194,7 @@ public final class Driver implements AutoCloseable {
                 directory.resolve(id + "-" + restarts),
                 new Surroundings(config, metrics, state, queues, globals),
                 nowMs);
+        task.awaitCalls();
         for (Changelog changelog : task.state().changelogs()) {
             Queues.Topic topic = queues.topic(changelog.partition().topic());
             Start input = starts.get(changelog.partition());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.operator.Concurrent;
 import dev.millrace.streams.internal.operator.Grace;
 import dev.millrace.streams.internal.operator.JoinKind;
 import dev.millrace.streams.internal.operator.Lookup;
@@ -78,6 +79,13 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
     public <VOut extends @Nullable Object> KStream<K, VOut> mapValues(
             ValueMapperWithKey<? super K, ? super V, ? extends VOut> mapper, Named named) {
         return new DslStream<>(flow.then("KSTREAM-MAPVALUES", named, Stateless.<K, V, VOut>mapValues(mapper))
+                .withNewValues());
+    }
+
+    @Override
+    public <VOut extends @Nullable Object> KStream<K, VOut> mapValuesConcurrently(
+            ValueMapperWithKey<? super K, ? super V, ? extends VOut> mapper, int maxInFlight, Named named) {
+        return new DslStream<>(flow.then("KSTREAM-MAPVALUES", named, new Concurrent<K, V, VOut>(mapper, maxInFlight))
                 .withNewValues());
     }
 

@@ -29,8 +29,11 @@ public final class Processors {
         return new FixedKey<>(supplier);
     }
 
-    /** Any operator, with the wrapper around it. */
+    /** Any operator, with the wrapper around it. A concurrent mapper's work is done where no processor could run. */
     public static Operator<?, ?, ?, ?> wrap(Operator<?, ?, ?, ?> operator, String name, ProcessorWrapper wrapper) {
+        if (operator instanceof Concurrent<?, ?, ?>) {
+            return operator;
+        }
         if (operator instanceof Plain<?, ?, ?, ?> plain) {
             return new Plain<>(wrapper.wrapProcessorSupplier(name, plain.supplier()));
         }

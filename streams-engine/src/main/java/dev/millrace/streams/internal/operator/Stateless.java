@@ -18,13 +18,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators that remember nothing. Each has a step class of its own, so the JIT sees few targets at each call. */
 public final class Stateless {
+    /** Marks an operator whose step may take a record ahead of its turn, and then again, without a trace. */
+    @FunctionalInterface
+    public interface Recipe<
+                    KIn extends @Nullable Object,
+                    VIn extends @Nullable Object,
+                    KOut extends @Nullable Object,
+                    VOut extends @Nullable Object>
+            extends Operator<KIn, VIn, KOut, VOut> {}
+
     private Stateless() {}
 
-    public static <K extends @Nullable Object, V extends @Nullable Object> Operator<K, V, K, V> passThrough() {
+    public static <K extends @Nullable Object, V extends @Nullable Object> Recipe<K, V, K, V> passThrough() {
         return OperatorContext::downstream;
     }
 
-    public static <K extends @Nullable Object, V extends @Nullable Object> Operator<K, V, K, V> filter(
+    public static <K extends @Nullable Object, V extends @Nullable Object> Recipe<K, V, K, V> filter(
             Predicate<? super K, ? super V> predicate, boolean keepIf) {
         requireNonNull(predicate, "predicate");
         return context -> {
@@ -38,7 +47,7 @@ public final class Stateless {
     }
 
     public static <K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
-            Operator<K, V, R, V> selectKey(KeyValueMapper<? super K, ? super V, ? extends R> mapper) {
+            Recipe<K, V, R, V> selectKey(KeyValueMapper<? super K, ? super V, ? extends R> mapper) {
         requireNonNull(mapper, "mapper");
         return context -> {
             Step<R, V> next = context.downstream();
@@ -47,7 +56,7 @@ public final class Stateless {
     }
 
     public static <K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
-            Operator<K, V, K, R> mapValues(ValueMapperWithKey<? super K, ? super V, ? extends R> mapper) {
+            Recipe<K, V, K, R> mapValues(ValueMapperWithKey<? super K, ? super V, ? extends R> mapper) {
         requireNonNull(mapper, "mapper");
         return context -> {
             Step<K, R> next = context.downstream();
@@ -60,7 +69,7 @@ public final class Stateless {
                     V extends @Nullable Object,
                     KOut extends @Nullable Object,
                     VOut extends @Nullable Object>
-            Operator<K, V, KOut, VOut> map(
+            Recipe<K, V, KOut, VOut> map(
                     KeyValueMapper<? super K, ? super V, ? extends KeyValue<? extends KOut, ? extends VOut>> mapper) {
         requireNonNull(mapper, "mapper");
         return context -> {
@@ -77,7 +86,7 @@ public final class Stateless {
                     V extends @Nullable Object,
                     KOut extends @Nullable Object,
                     VOut extends @Nullable Object>
-            Operator<K, V, KOut, VOut> flatMap(
+            Recipe<K, V, KOut, VOut> flatMap(
                     KeyValueMapper<
                                     ? super K,
                                     ? super V,
@@ -95,7 +104,7 @@ public final class Stateless {
     }
 
     public static <K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
-            Operator<K, V, K, R> flatMapValues(
+            Recipe<K, V, K, R> flatMapValues(
                     ValueMapperWithKey<? super K, ? super V, ? extends Iterable<? extends R>> mapper) {
         requireNonNull(mapper, "mapper");
         return context -> {
@@ -108,7 +117,7 @@ public final class Stateless {
         };
     }
 
-    public static <K extends @Nullable Object, V extends @Nullable Object> Operator<K, V, K, V> peek(
+    public static <K extends @Nullable Object, V extends @Nullable Object> Recipe<K, V, K, V> peek(
             ForeachAction<? super K, ? super V> action) {
         requireNonNull(action, "action");
         return context -> {
@@ -121,7 +130,7 @@ public final class Stateless {
     }
 
     /** Sends each record to the first child whose predicate it passes. There is one predicate for each child. */
-    public static <K extends @Nullable Object, V extends @Nullable Object> Operator<K, V, K, V> branch(
+    public static <K extends @Nullable Object, V extends @Nullable Object> Recipe<K, V, K, V> branch(
             List<Predicate<? super K, ? super V>> predicates) {
         return context -> {
             List<Step<K, V>> branches = List.copyOf(context.children().values());
@@ -137,7 +146,7 @@ public final class Stateless {
     }
 
     /** Reads the source's record once more, with other serdes. It must be the source's child. */
-    public static <K, V> Operator<Object, Object, K, V> reread(
+    public static <K, V> Recipe<Object, Object, K, V> reread(
             Encoding.Recipe<K> keyRecipe, Encoding.Recipe<V> valueRecipe) {
         return context -> {
             Codec<K> keys = keyRecipe.open(context.config()).codec();

@@ -77,16 +77,16 @@ final class Intake {
     /** Pauses the partitions that the last turn left records in, and resumes those that it emptied. */
     void regulate() {
         for (InputQueue queue : filled) {
-            if (!queue.isEmpty() && full.add(queue)) {
+            if (!queue.isAllRead() && full.add(queue)) {
                 consumer.pause(List.of(queue.partition()));
             }
         }
         filled.clear();
         full.removeIf(queue -> {
-            if (queue.isEmpty()) {
+            if (queue.isAllRead()) {
                 consumer.resume(List.of(queue.partition()));
             }
-            return queue.isEmpty();
+            return queue.isAllRead();
         });
     }
 

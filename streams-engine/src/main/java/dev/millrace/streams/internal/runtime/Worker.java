@@ -272,7 +272,8 @@ final class Worker {
                     new UserSensors(shared.registry()),
                     state,
                     new Outlet(() -> publisher),
-                    Objects.requireNonNull(shared.controls().globalStores));
+                    Objects.requireNonNull(shared.controls().globalStores),
+                    shared.controls().callThreads);
         }
         return surroundings;
     }

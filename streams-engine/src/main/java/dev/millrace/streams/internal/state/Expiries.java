@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,13 @@ public final class Expiries {
 
     void add(Expiry store) {
         stores.add(store);
+    }
+
+    /** Those with these names. */
+    public Expiries of(Set<String> names) {
+        Expiries some = new Expiries();
+        stores.stream().filter(store -> names.contains(store.storeName())).forEach(some::add);
+        return some;
     }
 
     public boolean isEmpty() {

@@ -61,6 +61,10 @@ final class Expiry {
         withOldValues = oldValues;
     }
 
+    String storeName() {
+        return contents.spec.name();
+    }
+
     void releaseThrough(Releaser given) {
         releaser = given;
     }

@@ -34,6 +34,9 @@ public interface StateHost {
         return false;
     }
 
+    /** Follows a store's turn to emit, so that all that comes of it is done before the next store's. */
+    default void emitted() {}
+
     /** A number that is committed with the task's input offsets, and is as it was last committed when the task starts. */
     Mark mark(String name);
 

@@ -123,6 +123,7 @@ public final class TaskState {
             any = false;
             for (Ledger ledger : ledgers) {
                 any |= ledger.contents.emit();
+                host.emitted();
             }
         }
     }

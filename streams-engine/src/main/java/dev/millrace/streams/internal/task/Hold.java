@@ -112,6 +112,11 @@ public final class Hold {
         return failure != null && queue.partition().equals(partition) && queue.nextOffset() > offset;
     }
 
+    /** Whether the queue has been read up to the failure and so many offsets beyond, if only ahead of its turn. */
+    boolean isReached(InputQueue queue, int beyond) {
+        return failure != null && queue.partition().equals(partition) && queue.unreadOffset() >= offset + beyond;
+    }
+
     void blame(StepFailure cause, TaskId task, long nowMs) {
         boolean again = failure != null
                 && Objects.equals(partition, cause.partition())

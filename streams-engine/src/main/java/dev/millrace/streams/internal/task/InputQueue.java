@@ -10,6 +10,7 @@ import dev.millrace.streams.processor.FailOnInvalidTimestamp;
 import dev.millrace.streams.processor.LogAndSkipOnInvalidTimestamp;
 import dev.millrace.streams.processor.UsePartitionTimeOnInvalidTimestamp;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,13 +53,29 @@ public final class InputQueue {
     /** The record at {@link #index}, once it has been decoded. */
     private @Nullable Head head;
 
+    /** The records before {@link #index} that a {@link Pipeline} has taken, and not finished. */
+    private final ArrayDeque<ConsumerRecord<byte[], byte[]>> ahead = new ArrayDeque<>(0);
+
+    /** The highest timestamp of those. */
+    private long timeAhead = OffsetMetadata.UNKNOWN_TIME;
+
     /** A record with its key, value and time worked out. */
     record Head(
             ConsumerRecord<byte[], byte[]> raw,
             @Nullable Object key,
             @Nullable Object value,
             long timestamp,
-            Headers headers) {}
+            Headers headers) {
+        /** Stands for a record that was read ahead in vain. What follows from that has to wait for its turn. */
+        static Head troubled(ConsumerRecord<byte[], byte[]> raw, Runnable inTurn) {
+            return new Head(raw, null, inTurn, -1, raw.headers());
+        }
+
+        @Nullable
+        Runnable trouble() {
+            return timestamp < 0 ? (Runnable) value : null;
+        }
+    }
 
     InputQueue(
             TopicPartition partition,
@@ -105,15 +122,28 @@ public final class InputQueue {
 
     /** How many records wait. */
     public long size() {
-        return batch.size() - index + waiting.stream().mapToLong(List::size).sum();
+        return ahead.size()
+                + batch.size()
+                - index
+                + waiting.stream().mapToLong(List::size).sum();
     }
 
     public boolean isEmpty() {
+        return ahead.isEmpty() && isAllRead();
+    }
+
+    /** Whether it can use another poll, though some records may still wait for their calls. */
+    public boolean isAllRead() {
         return index == batch.size() && waiting.isEmpty();
     }
 
     /** The offset of the first record that has not been processed. */
     public long nextOffset() {
+        return ahead.isEmpty() ? unreadOffset() : ahead.element().offset();
+    }
+
+    /** The offset of the first record that has not been taken, not even ahead of its turn. */
+    long unreadOffset() {
         return advance() ? batch.get(index).offset() : afterLastBatch.offset();
     }
 
@@ -137,7 +167,9 @@ public final class InputQueue {
     }
 
     OffsetAndMetadata offsetToCommit(Map<String, Long> marks) {
-        Optional<Integer> epoch = advance() ? batch.get(index).leaderEpoch() : afterLastBatch.leaderEpoch();
+        Optional<Integer> epoch = !ahead.isEmpty()
+                ? ahead.element().leaderEpoch()
+                : advance() ? batch.get(index).leaderEpoch() : afterLastBatch.leaderEpoch();
         return new OffsetAndMetadata(nextOffset(), epoch, new OffsetMetadata(partitionTime, marks).encode());
     }
 
@@ -187,21 +219,61 @@ public final class InputQueue {
 
     /** Sends the record that {@link #take} gave through the topology, and only then steps past it. */
     void deliver(Head record, InFlight inFlight) {
+        takeInHand(record, inFlight);
+        enter(record);
+        partitionTime = Math.max(partitionTime, record.timestamp());
+        index++;
+        taken++;
+    }
+
+    void takeInHand(Head record, InFlight inFlight) {
         ConsumerRecord<byte[], byte[]> raw = record.raw();
         inFlight.partition = partition;
         inFlight.offset = raw.offset();
         inFlight.timestamp = record.timestamp();
         inFlight.headers = record.headers();
         inFlight.raw = raw;
+    }
+
+    void enter(Head record) {
         downstream.accept(Nulls.allow(record.key()), Nulls.allow(record.value()), record.timestamp(), record.headers());
+    }
+
+    /** The next record, whose offset stays uncommitted until it is {@linkplain #passAhead passed}; or null. */
+    @Nullable
+    Head takeAhead() {
+        Head record = take();
+        if (record != null) {
+            ahead.add(record.raw());
+            timeAhead = Math.max(timeAhead, record.timestamp());
+            index++;
+        }
+        return record;
+    }
+
+    /** Says that the oldest record that was taken ahead has been through the topology. */
+    void passAhead(Head record) {
+        ahead.remove();
         partitionTime = Math.max(partitionTime, record.timestamp());
-        index++;
-        taken++;
+        taken += record.trouble() == null ? 1 : 0;
+    }
+
+    /** Puts the records back that were taken ahead, to be read anew. */
+    void unread() {
+        if (!ahead.isEmpty()) {
+            List<ConsumerRecord<byte[], byte[]>> again = new ArrayList<>(ahead);
+            again.addAll(batch.subList(index, batch.size()));
+            batch = again;
+            index = 0;
+            ahead.clear();
+        }
+        head = null;
+        timeAhead = OffsetMetadata.UNKNOWN_TIME;
     }
 
     /** Steps past the next record without processing it, and makes it the one in hand. */
     void skip(InFlight inFlight) {
-        ConsumerRecord<byte[], byte[]> raw = batch.get(index++);
+        ConsumerRecord<byte[], byte[]> raw = ahead.isEmpty() ? batch.get(index++) : ahead.remove();
         head = null;
         inFlight.set(partition, raw.offset(), raw.timestamp(), raw.headers());
         inFlight.raw = raw;
@@ -221,13 +293,28 @@ public final class InputQueue {
                 codec = source.value();
                 value = codec.decode(raw.topic(), headers, raw.value());
             } catch (Exception e) {
+                if (task.pipeline != null) {
+                    Codec<Object> failed = codec;
+                    return Head.troubled(raw, () -> unreadable(failed, raw, e));
+                }
                 unreadable(codec, raw, e);
                 continue;
             }
-            long timestamp =
-                    usesRecordTime && raw.timestamp() >= 0 ? raw.timestamp() : extract(raw, key, value, headers);
+            long timestamp;
+            try {
+                timestamp =
+                        usesRecordTime && raw.timestamp() >= 0 ? raw.timestamp() : extract(raw, key, value, headers);
+            } catch (StepFailure e) {
+                if (task.pipeline == null) {
+                    throw e;
+                }
+                return Head.troubled(raw, e.thrower());
+            }
             if (timestamp >= 0) {
                 return new Head(raw, key, value, timestamp, headers);
+            }
+            if (task.pipeline != null) {
+                return Head.troubled(raw, () -> task.dropped(DropReason.INVALID_TIMESTAMP));
             }
             task.dropped(DropReason.INVALID_TIMESTAMP);
         }
@@ -271,7 +358,7 @@ public final class InputQueue {
                 headers,
                 raw.leaderEpoch());
         try {
-            return source.extractor().extract(decoded, partitionTime);
+            return source.extractor().extract(decoded, Math.max(partitionTime, timeAhead));
         } catch (Exception e) {
             String what = "The timestamp extractor %s failed. %s"
                     .formatted(source.extractor().getClass().getName(), StepFailure.explain(e));

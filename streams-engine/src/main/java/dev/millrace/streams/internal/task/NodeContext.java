@@ -220,6 +220,7 @@ final class NodeContext implements OperatorContext<Object, Object> {
                     throw failure.decided();
                 }
             }
+            task.emitted();
         });
     }
 

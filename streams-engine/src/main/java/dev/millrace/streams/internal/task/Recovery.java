@@ -47,6 +47,16 @@ final class Recovery {
         return !hold.isClear() && (hold.blocks(task.nowMs) || inputs.stream().anyMatch(hold::isAt));
     }
 
+    boolean triesAgain() {
+        return !hold.deadLetters();
+    }
+
+    /** Whether the input's next record is the one that failed, or comes after it, and so must not run ahead. */
+    boolean takesAlone(InputQueue next) {
+        return !hold.isClear()
+                && (hold.isReached(next, 0) || inputs.stream().anyMatch(input -> hold.isReached(input, 1)));
+    }
+
     Turn nextTurn(boolean uncommitted) {
         if (hold.blocks(task.nowMs)) {
             return Turn.WAIT;

@@ -43,6 +43,16 @@ final class Savepoint {
         return true;
     }
 
+    /** Whether nothing has been written or sent, and no operator's clock has moved. */
+    boolean isUntouched() {
+        for (int i = 0; i < marks.length; i++) {
+            if (task.allMarks.get(i).value != marks[i]) {
+                return false;
+            }
+        }
+        return !state.hasUsersStores() && traces() == traces;
+    }
+
     /** Grows with all that cannot be taken back. */
     private long traces() {
         return state.changes() + task.outbox.sent() + task.releases;

@@ -96,6 +96,13 @@ final class StepFailure extends RuntimeException {
         return at(null, -1);
     }
 
+    /** What throws it later. */
+    Runnable thrower() {
+        return () -> {
+            throw this;
+        };
+    }
+
     StepFailure decided() {
         undecided = false;
         return this;

@@ -39,6 +39,7 @@ public final class Task {
     private final TaskState state;
     private final @Nullable Expiries expiries;
     private final Wiring wiring;
+    private final @Nullable Pipeline pipeline;
     private final long maxIdleMs;
     private final List<InputQueue> inputs = new ArrayList<>();
 
@@ -61,6 +62,15 @@ public final class Task {
         this.worker = surroundings.state();
         this.state = worker.open(subtopology.stores(), context);
         this.expiries = state.expiries();
+        this.pipeline = Pipeline.of(subtopology, this, context);
+        context.pipeline = pipeline;
+    }
+
+    /** From now on {@link #process} waits for a concurrent mapper's calls, as the test driver needs. */
+    public void awaitCalls() {
+        if (pipeline != null) {
+            pipeline.awaits = true;
+        }
     }
 
     /** From now on a failure is put to the error policy, and may surface as a {@link Rewind}. */
@@ -127,6 +137,9 @@ public final class Task {
 
     /** Processes up to so many records, oldest first, or deletes as many expired keys, and says how many there were. */
     public int process(int limit) {
+        if (pipeline != null) {
+            return pipeline.process(limit);
+        }
         long expiredBefore = expirySteps;
         int done = 0;
         try {
@@ -136,9 +149,7 @@ public final class Task {
         } finally {
             context.step = TaskContext.NO_STEP;
         }
-        int records = done - (int) (expirySteps - expiredBefore);
-        processed += records;
-        context.tally.countProcessed(records);
+        count(done - (int) (expirySteps - expiredBefore));
         return done;
     }
 
@@ -153,6 +164,7 @@ public final class Task {
             return false;
         }
         ranSinceCommit = true;
+        level();
         guarded(() -> {
             context.onStreamTime.fire(context.streamTime);
             context.onWallClock.fire(context.nowMs);
@@ -161,8 +173,10 @@ public final class Task {
         return true;
     }
 
+    /** When the task may have work although no record arrives: a punctuator, or a call's result. */
     public long nextPunctuationMs() {
-        return isHeld() ? Long.MAX_VALUE : context.onWallClock.nextDue();
+        long due = isHeld() ? Long.MAX_VALUE : context.onWallClock.nextDue();
+        return pipeline == null ? due : Math.min(due, pipeline.nextLookMs());
     }
 
     public boolean commitRequested() {
@@ -181,11 +195,12 @@ public final class Task {
 
     /** Whether the task may have sent something since the last commit, so that a commit has to include it. */
     public boolean hasRun() {
-        return ranSinceCommit || context.commitRequested || hasChanged();
+        return ranSinceCommit || context.commitRequested || hasChanged() || (pipeline != null && pipeline.isMidway());
     }
 
     /** Lets the cached tables emit. */
     public void emit() {
+        level();
         guarded(state::emit, Recovery::emitFailed);
     }
 
@@ -237,6 +252,9 @@ public final class Task {
     /** Closes the processors ahead of the last commit, so that the commit holds what they write as they close. */
     public void finish() {
         emit();
+        if (pipeline != null) {
+            pipeline.clear();
+        }
         context.flowing = false;
         ranSinceCommit = true;
         guarded(wiring::close);
@@ -244,6 +262,7 @@ public final class Task {
 
     /** Closes the stores, with a checkpoint. Nothing may be uncommitted. */
     public void close() {
+        endCalls();
         state.close();
     }
 
@@ -252,6 +271,7 @@ public final class Task {
         context.tally.rollBack();
         context.flowing = false;
         try {
+            endCalls();
             wiring.close();
         } catch (StepFailure e) {
             LOG.warn("{}", e.toException(id()).getMessage());
@@ -297,6 +317,12 @@ public final class Task {
         return failure;
     }
 
+    /** The input to take the next record from, if it has one. */
+    @Nullable
+    InputQueue nextInput() {
+        return inputs.size() == 1 ? inputs.get(0) : oldestInput();
+    }
+
     /** The input whose next record is the oldest; null if there is none, or if an older one may be on its way. */
     private @Nullable InputQueue oldestInput() {
         InputQueue oldest = null;
@@ -328,7 +354,7 @@ public final class Task {
         InputQueue.Head record = null;
         InputQueue queue = null;
         try {
-            queue = inputs.size() == 1 ? inputs.get(0) : oldestInput();
+            queue = nextInput();
             if (expiries != null && expireBefore(queue == null ? null : queue.peek(), expiries)) {
                 return true;
             }
@@ -336,10 +362,7 @@ public final class Task {
             if (queue == null || record == null) {
                 return false;
             }
-            context.streamTime = Math.max(timeBefore, record.timestamp());
-            if (firstUncommittedTime < 0) {
-                firstUncommittedTime = record.timestamp();
-            }
+            begin(record.timestamp());
             if (recovery == null) {
                 queue.deliver(record, context.inFlight());
             } else {
@@ -350,43 +373,73 @@ public final class Task {
             }
         } catch (StepFailure e) {
             context.streamTime = timeBefore;
-            Recovery policy = policyFor(e);
-            if (queue != null && record != null && e.released() != null) {
-                throw policy.otherFailed(e.at(queue.partition(), record.raw().offset()));
-            }
-            if (queue != null
-                    && record != null
-                    && (e.offset() != record.raw().offset()
-                            || !queue.partition().equals(e.partition()))) {
-                // A table was emitting for an earlier record. Skipping the one in hand would not help.
-                throw policy.otherFailed(e.withoutRecord());
-            }
-            return policy.recordFailed(e, record != null);
+            return failed(e, queue, record);
         }
+        punctuateAfterRecord();
+        return true;
+    }
+
+    /** Moves the clocks to a record whose turn has come. */
+    void begin(long timestamp) {
+        context.streamTime = Math.max(context.streamTime, timestamp);
+        if (firstUncommittedTime < 0) {
+            firstUncommittedTime = timestamp;
+        }
+    }
+
+    /** Returns only if the task can go on as it is, and says whether the record was skipped. */
+    boolean failed(StepFailure e, @Nullable InputQueue queue, InputQueue.@Nullable Head record) {
+        Recovery policy = policyFor(e);
+        if (queue != null && record != null && e.released() != null) {
+            throw policy.otherFailed(e.at(queue.partition(), record.raw().offset()));
+        }
+        if (queue != null
+                && record != null
+                && (e.offset() != record.raw().offset() || !queue.partition().equals(e.partition()))) {
+            // A table was emitting for an earlier record. Skipping the one in hand would not help.
+            throw policy.otherFailed(e.withoutRecord());
+        }
+        return policy.recordFailed(e, record != null);
+    }
+
+    void count(int records) {
+        processed += records;
+        context.tally.countProcessed(records);
+    }
+
+    void punctuateAfterRecord() {
         if (context.streamTime >= context.onStreamTime.nextDue()) {
             guarded(() -> {
                 context.onStreamTime.fire(context.streamTime);
                 emitIfCareful();
             });
         }
-        return true;
     }
 
     /** Takes a step towards deleting what has expired by the next record's time, and says whether there was any. */
     private boolean expireBefore(InputQueue.@Nullable Head next, Expiries stores) {
         long time = next == null ? context.streamTime : Math.max(context.streamTime, next.timestamp());
+        return expire(stores, time, 1);
+    }
+
+    /** Takes up to so many steps towards deleting what has expired by that time, and says whether there was any. */
+    boolean expire(Expiries stores, long time, int steps) {
         if (!stores.areDueAt(time)) {
             return false;
         }
         expirySteps++;
         ranSinceCommit = true;
-        guarded(
-                () -> {
-                    stores.step();
-                    emitIfCareful();
-                },
-                Recovery::emitFailed);
+        guarded(() -> expireInHand(stores, time, steps), Recovery::emitFailed);
         return true;
+    }
+
+    /** The first step must be due. */
+    void expireInHand(Expiries stores, long time, long steps) {
+        long left = steps;
+        do {
+            stores.step();
+            emitIfCareful();
+        } while (--left > 0 && stores.areDueAt(time));
     }
 
     private boolean processUnder(Recovery policy) {
@@ -397,9 +450,21 @@ public final class Task {
         };
     }
 
-    private void emitIfCareful() {
+    void emitIfCareful() {
         if (recovery != null && recovery.isCareful()) {
             state.emit();
+        }
+    }
+
+    private void level() {
+        if (pipeline != null) {
+            pipeline.level();
+        }
+    }
+
+    private void endCalls() {
+        if (pipeline != null) {
+            pipeline.conveyor.close();
         }
     }
 
@@ -411,9 +476,13 @@ public final class Task {
         guarded(userCode, (policy, e) -> policy.otherFailed(e.withoutRecord()));
     }
 
-    private void guarded(Runnable userCode, BiFunction<Recovery, StepFailure, Rewind> response) {
+    void guarded(Runnable userCode, BiFunction<Recovery, StepFailure, Rewind> response) {
         try {
-            userCode.run();
+            if (pipeline == null) {
+                userCode.run();
+            } else {
+                pipeline.aside(userCode);
+            }
             // A processor may have swallowed a failure that left the outbox holding.
             context.outbox.release();
         } catch (StepFailure e) {

@@ -38,6 +38,10 @@ final class TaskContext implements StateHost {
     @Nullable
     Recovery recovery;
 
+    /** Null unless the task has a concurrent mapper. */
+    @Nullable
+    Pipeline pipeline;
+
     /** How often an operator has handed on something that it held back. */
     long releases;
 
@@ -96,6 +100,17 @@ final class TaskContext implements StateHost {
     @Override
     public boolean emitsAtOnce() {
         return recovery != null && flowing && recovery.isCareful();
+    }
+
+    @Override
+    public void emitted() {
+        if (pipeline != null) {
+            pipeline.conveyor.settle();
+        }
+    }
+
+    CallThreads newCallThreads() {
+        return surroundings.callThreads().get();
     }
 
     /** Whether a record may be at fault, rather than the disk or the producer. */

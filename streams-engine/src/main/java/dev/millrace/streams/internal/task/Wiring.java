@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Step;
+import dev.millrace.streams.internal.operator.Concurrent;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.processor.StateStore;
@@ -16,9 +17,13 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns a sub-topology's nodes into steps that call each other directly, and starts and closes its processors. */
 final class Wiring {
+    private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
+
     private final Subtopology subtopology;
     private final Map<String, Step<Object, Object>> steps = new HashMap<>();
     private final Deque<NodeContext> unstarted = new ArrayDeque<>();
@@ -42,16 +47,21 @@ final class Wiring {
 
     void wire(TaskContext task, Map<String, StateStore> stores) {
         List<Node> nodes = subtopology.nodes();
+        Conveyor conveyor = task.pipeline == null ? null : task.pipeline.conveyor;
         for (int i = nodes.size() - 1; i >= 0; i--) {
             Node node = nodes.get(i);
             Map<String, Step<Object, Object>> children = new LinkedHashMap<>();
-            node.children().forEach(child -> children.put(child, stepOf(child)));
+            for (String child : node.children()) {
+                children.put(child, conveyor == null ? stepOf(child) : edge(node, i, child, conveyor, task));
+            }
             if (node instanceof Node.Processor processor) {
                 NodeContext context = new NodeContext(processor, i, task, stores, children);
                 unstarted.addFirst(context);
                 try {
+                    Step<Object, Object> step = processor.operator().wire(context);
                     steps.put(
-                            node.name(), new Guard(node, i, processor.operator().wire(context), task));
+                            node.name(),
+                            conveyor == null ? new Guard(node, i, step, task) : staged(node, i, step, conveyor, task));
                 } catch (Exception e) {
                     throw StepFailure.in(node, e, task.inFlight());
                 }
@@ -89,6 +99,35 @@ final class Wiring {
         }
     }
 
+    /** The parent's guard goes along to a later stage, since a child's failed cast is put to the handler one node up. */
+    private Step<Object, Object> edge(Node parent, int index, String child, Conveyor conveyor, TaskContext task) {
+        int stage = conveyor.stages.of(child);
+        Step<Object, Object> step = stepOf(child);
+        return stage == conveyor.stages.after(parent)
+                ? step
+                : conveyor.edgeTo(stage, parent instanceof Node.Source ? step : new Guard(parent, index, step, task));
+    }
+
+    private Step<Object, Object> staged(
+            Node node, int index, Step<Object, Object> step, Conveyor conveyor, TaskContext task) {
+        Concurrent<Object, Object, Object> mapper = Stages.mapperOf(node);
+        if (mapper == null) {
+            return new Guard(node, index, step, task);
+        }
+        int from = conveyor.stages.of(node);
+        int to = conveyor.stages.after(node);
+        if (from == to) {
+            LOG.warn(
+                    "{} ({}) makes one call at a time in task {}, since a store is used both above and below it. Give each side a store of its own.",
+                    node.name(),
+                    node.origin(),
+                    task.taskId());
+        }
+        Step<Object, Object> outcome =
+                (key, call, timestamp, headers) -> step.accept(key, ((Caller.Call) call).outcome(), timestamp, headers);
+        return conveyor.calling(mapper, from, to, new Guard(node, index, outcome, task));
+    }
+
     /** Says how to change the serdes that the record in hand was read with. */
     private String serdeAdvice(InFlight record) {
         TopicPartition partition = record.partition;
@@ -122,9 +161,18 @@ final class Wiring {
             try {
                 step.accept(key, value, timestamp, headers);
             } catch (Exception e) {
-                failed(e, key, value, timestamp, headers);
+                caught(e, key, value, timestamp, headers);
             }
             task.step = outer;
+        }
+
+        private void caught(Exception e, Object key, Object given, long timestamp, Headers headers) {
+            Object value = given instanceof Caller.Call call ? call.value() : given;
+            if (task.pipeline == null || e instanceof ClassCastException) {
+                failed(e, key, value, timestamp, headers);
+            } else {
+                task.pipeline.conveyor.handle(() -> failed(e, key, value, timestamp, headers));
+            }
         }
 
         private void failed(Exception e, Object key, Object value, long timestamp, Headers headers) {

@@ -5,6 +5,7 @@ import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.plan.Plan;
 import dev.millrace.streams.internal.state.StateResources;
+import dev.millrace.streams.internal.task.CallThreads;
 import dev.millrace.streams.processor.StandbyUpdateListener;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.Rebalance;
@@ -112,6 +113,10 @@ public final class SteppedInstance {
         public void ended(WorkerThread ended, Throwable failure) {
             threads.remove(ended);
         }
+    }
+
+    public void makeCallsOn(Supplier<CallThreads> callThreads) {
+        shared.controls().callThreads = callThreads;
     }
 
     public Member hire(int number) {

@@ -1,0 +1,183 @@
+package dev.millrace.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
+import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.test.TestRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
+
+/** {@code mapValuesConcurrently} in the test driver. */
+class ConcurrentCallsTest extends OnDriver {
+    private final KStream<String, String> input = builder.stream("in");
+
+    @Test
+    void everythingButTheCallHappensAsWithMapValues() {
+        List<String> seen = new ArrayList<>();
+        Thread test = Thread.currentThread();
+        input.foreach((key, value) -> seen.add("before"));
+        KStream<String, String> parts = input.flatMapValues(value -> List.of(value.split(",")));
+        parts.mapValuesConcurrently(
+                        (key, value) -> value + (Thread.currentThread().equals(test) ? "?" : "!"), 4)
+                .peek((key, value) -> seen.add(value + (Thread.currentThread().equals(test) ? "" : "?")))
+                .to("out");
+        parts.foreach((key, value) -> seen.add(value));
+        start();
+        input("in").pipeInput(new TestRecord<>("k", "a,b", new RecordHeaders().add("h", new byte[] {7}), 5L));
+
+        assertThat(seen).containsExactly("before", "a!", "a", "b!", "b");
+        assertThat(output("out").readRecordsToList()).hasSize(2).allSatisfy(record -> {
+            assertThat(record.timestamp()).isEqualTo(5);
+            assertThat(record.headers().lastHeader("h").value()).containsExactly(7);
+        });
+    }
+
+    @Test
+    void asManyCallsRunAtOnceAsAreAllowedAndThoseOfOneKeyInTurn() {
+        CyclicBarrier together = new CyclicBarrier(4);
+        AtomicInteger running = new AtomicInteger();
+        Set<String> busy = ConcurrentHashMap.newKeySet();
+        List<Integer> ofOneKey = Collections.synchronizedList(new ArrayList<>());
+        input.flatMap((key, value) -> IntStream.range(0, 40)
+                        .mapToObj(i -> KeyValue.pair(i < 20 ? "k" + i : "same", i))
+                        .toList())
+                .mapValuesConcurrently(
+                        (key, number) -> {
+                            assertThat(running.incrementAndGet()).isLessThanOrEqualTo(4);
+                            assertThat(busy.add(key)).isTrue();
+                            if (number < 20) {
+                                assertThatCode(() -> together.await(30, TimeUnit.SECONDS))
+                                        .doesNotThrowAnyException();
+                            } else {
+                                Utils.sleep(1);
+                                ofOneKey.add(number);
+                            }
+                            busy.remove(key);
+                            running.decrementAndGet();
+                            return number.toString();
+                        },
+                        4)
+                .to("out");
+        start();
+        pipe("in", "k", "v", 0);
+
+        assertThat(output("out").readValuesToList())
+                .isEqualTo(IntStream.range(0, 40).mapToObj(Integer::toString).toList());
+        assertThat(ofOneKey).hasSize(20).isSorted();
+    }
+
+    @Test
+    void aHandlerSkipsFailuresOfTheCallAndOfTheStepsAboveIt() {
+        settings.put("processing.exception.handler", LogAndContinueProcessingExceptionHandler.class);
+        input.flatMapValues(value -> List.of(value.split(",")))
+                .mapValues(value -> value.substring(1))
+                .mapValuesConcurrently((key, value) -> value.substring(1), 4)
+                .to("out");
+        start();
+        pipe("in", "k", "__a,,_,__b", 0);
+
+        assertThat(read("out")).containsExactly("k=a", "k=b");
+    }
+
+    @Test
+    void aCallThatTakesTooLongIsInterruptedAndItsRecordGivenUp() {
+        settings.put("errors.policy", "dead-letter");
+        settings.put("errors.dead.letter.queue.topic.name", "dead");
+        settings.put("concurrent.call.timeout.ms", 500);
+        input.mapValuesConcurrently(
+                        (key, value) -> {
+                            Utils.sleep(value.equals("hangs") ? 100_000 : 0);
+                            return value;
+                        },
+                        4)
+                .to("out");
+        start();
+        pipe("in", "k", "hangs", 0);
+        pipe("in", "k", "answers", 1);
+
+        assertThat(read("out")).containsExactly("k=answers");
+        TestRecord<String, String> letter = output("dead").readRecord();
+        assertThat(letter.value()).isEqualTo("hangs");
+        assertThat(letter.headers().lastHeader("__streams.errors.message").value())
+                .asString(UTF_8)
+                .contains("concurrent.call.timeout.ms");
+    }
+
+    @Test
+    void aFailedCallIsTriedAgainAlone() {
+        settings.put("errors.policy", "retry");
+        List<String> steps = Collections.synchronizedList(new ArrayList<>());
+        input.peek((key, value) -> steps.add("above"))
+                .mapValuesConcurrently(
+                        (key, value) -> {
+                            steps.add("call");
+                            if (steps.size() < 3) {
+                                throw new IllegalStateException("planted");
+                            }
+                            return value;
+                        },
+                        4)
+                .to("out");
+        start();
+
+        assertThatThrownBy(() -> pipe("in", "k", "v", 0))
+                .hasMessageContainingAll("ConcurrentCallsTest.java:", "offset 0");
+        driver.advanceWallClockTime(Duration.ofSeconds(1));
+
+        assertThat(read("out")).containsExactly("k=v");
+        assertThat(steps).containsExactly("above", "call", "call");
+    }
+
+    @Test
+    void whatOneRecordYieldsIsNotAllHeldAtOnce() {
+        AtomicInteger made = new AtomicInteger();
+        AtomicInteger passed = new AtomicInteger();
+        input.<Integer>flatMapValues(value -> () -> IntStream.range(0, 10_000).iterator())
+                .peek((key, number) ->
+                        assertThat(made.incrementAndGet() - passed.get()).isLessThan(2_100))
+                .mapValuesConcurrently((key, number) -> number, 4)
+                .mapValuesConcurrently((key, number) -> number, 4)
+                .foreach((key, number) -> assertThat(number).isEqualTo(passed.getAndIncrement()));
+        start();
+        pipe("in", "k", "v", 0);
+
+        assertThat(passed).hasValue(10_000);
+    }
+
+    @Test
+    void noThreadOutlivesTheDriver() {
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
+        input.mapValuesConcurrently((key, value) -> threads.add(Thread.currentThread()), 4);
+        start();
+        pipe("in", "k", "v", 0);
+        driver.close();
+
+        assertThat(threads).singleElement().satisfies(thread -> {
+            assertThat(thread.toString().startsWith("VirtualThread"))
+                    .isEqualTo(Runtime.version().feature() >= 21);
+            thread.join(1_000);
+            assertThat(thread.isAlive()).isFalse();
+        });
+    }
+
+    @Test
+    void itNeedsRoomForOneCall() {
+        assertThatThrownBy(() -> input.mapValuesConcurrently((key, value) -> value, 0))
+                .hasMessageContaining("maxInFlight is 0");
+    }
+}
