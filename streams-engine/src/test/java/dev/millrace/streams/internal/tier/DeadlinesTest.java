@@ -27,7 +27,7 @@ class DeadlinesTest {
 
         for (int i = 0; i < 100_000 || !times.isEmpty(); i++) {
             if (i < 100_000 && (times.isEmpty() || random.nextInt(5) > 0)) {
-                long time = i / 10 + random.nextInt(disorder);
+                long time = i / 10L + random.nextInt(disorder);
                 deadlines.add(
                         time,
                         ByteBuffer.allocate(4 + i % 30).putInt(timeOfKey.size()).array());
