@@ -68,6 +68,8 @@ final class Settings {
         honour(StreamsConfig.POLL_MS_CONFIG, ConfigDef.Type.LONG, 100L, atLeast(0));
         honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, ConfigDef.Type.LONG, 0L, atLeast(-1));
         honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
+        honour(StreamsConfig.TOPOLOGY_GUARD_ENABLED_CONFIG, ConfigDef.Type.BOOLEAN, true, null);
+        honour(StreamsConfig.TOPOLOGY_GUARD_ACCEPT_LOSS_CONFIG, ConfigDef.Type.STRING, null, null);
         honour(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, ConfigDef.Type.CLASS, null, subtypeOf(Serde.class));
         honour(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, ConfigDef.Type.CLASS, null, subtypeOf(Serde.class));
         honour(

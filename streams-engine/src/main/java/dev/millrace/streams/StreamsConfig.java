@@ -57,6 +57,12 @@ public class StreamsConfig extends AbstractConfig {
     /** How long one call of {@code mapValuesConcurrently} may take before it counts as failed. */
     public static final String CONCURRENT_CALL_TIMEOUT_MS_CONFIG = "concurrent.call.timeout.ms";
 
+    /** Whether topologies are recorded on the brokers, so that one which would orphan state does not start. */
+    public static final String TOPOLOGY_GUARD_ENABLED_CONFIG = "topology.guard.enabled";
+
+    /** The token that such a refusal prints, which lets that one edit start. */
+    public static final String TOPOLOGY_GUARD_ACCEPT_LOSS_CONFIG = "topology.guard.accept.loss";
+
     /** The class of the serde for keys that have no other. */
     public static final String DEFAULT_KEY_SERDE_CLASS_CONFIG = "default.key.serde";
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.streams.internal.core.Durations;
 import dev.millrace.streams.internal.driver.Driver;
+import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.plan.SavedInventory;
 import dev.millrace.streams.internal.state.Views;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.KeyValueStore;
@@ -18,6 +20,7 @@ import dev.millrace.streams.state.ValueTimestampHeaders;
 import dev.millrace.streams.state.VersionedKeyValueStore;
 import dev.millrace.streams.state.WindowStore;
 import java.io.Closeable;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -45,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  * A record that fails is thrown to the test, unless {@code errors.policy} is {@code dead-letter}.
  */
 public class TopologyTestDriver implements Closeable {
+    private final Plan plan;
     private final Driver driver;
 
     /** Starts the topology on default settings. */
@@ -74,8 +78,9 @@ public class TopologyTestDriver implements Closeable {
         settings.putIfAbsent(StreamsConfig.APPLICATION_ID_CONFIG, "test-driver");
         settings.putIfAbsent(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, "unused:0");
         StreamsConfig parsed = new StreamsConfig(settings);
+        this.plan = topology.plan(parsed);
         this.driver = new Driver(
-                topology.plan(parsed),
+                plan,
                 parsed,
                 requireNonNullElse(initialWallClockTime, Instant.now()).toEpochMilli(),
                 partitions);
@@ -185,6 +190,16 @@ public class TopologyTestDriver implements Closeable {
      */
     public void restart() {
         driver.restart();
+    }
+
+    /**
+     * Fails if this topology would orphan a store or a repartition topic of the one that the file describes, as a start on
+     * a cluster would. A harmless edit passes and updates the file. A missing file is written, and that run fails.
+     *
+     * @throws AssertionError that gives the edits which keep the state
+     */
+    public void assertKeepsStateOf(Path savedDescription) {
+        SavedInventory.check(plan, savedDescription);
     }
 
     /** Closes the processors and deletes all state. */

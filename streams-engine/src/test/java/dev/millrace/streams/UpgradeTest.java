@@ -35,6 +35,7 @@ class UpgradeTest extends OnBroker {
 
     @Test
     void aVersionThatHasDroppedTheStoreNeedsNoWarmUp() {
+        cluster.settings.put("topology.guard.enabled", false);
         cluster.settings.put("acceptable.recovery.lag", 10);
         cluster.running(cluster.counting());
         cluster.sendKeys(200);
@@ -50,6 +51,7 @@ class UpgradeTest extends OnBroker {
 
     @Test
     void aStoreWithNoOtherCopyOutlivesAVersionThatDoesNotKnowIt() {
+        cluster.settings.put("topology.guard.enabled", false);
         cluster.settings.put("state.cleanup.delay.ms", 0);
         StreamsBuilder builder = new StreamsBuilder();
         builder.stream(cluster.in)

@@ -6,7 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.broker.DevBroker;
 import dev.millrace.streams.KafkaStreams;
+import dev.millrace.streams.StreamsBuilder;
+import dev.millrace.streams.Topology;
+import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.ForeachAction;
+import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.processor.StateRestoreListener;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -17,14 +21,18 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Serdes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Bean;
 import org.springframework.util.Assert;
 
 /** The rows of the failure table in docs/operations.md. */
@@ -58,6 +66,44 @@ class FailuresTest {
             service.awaitCounts(Map.of("anvil", 1L));
             service.awaitHealth("UP");
             assertThat(livenessAndReadiness(service)).containsExactly(200, 200);
+        }
+    }
+
+    @EnableAutoConfiguration
+    static class Renamed {
+        @Bean
+        Topology counts(StreamsBuilder builder, @Value("${spring.application.name}") String id) {
+            builder.stream(id + "-in", Consumed.with(Serdes.String(), Serdes.Long()))
+                    .groupByKey()
+                    .count(Materialized.as("sums"))
+                    .toStream()
+                    .to(id + "-out");
+            return builder.build();
+        }
+    }
+
+    @Test
+    void anEditThatWouldOrphanStateIsDownUntilItsLossIsAccepted() {
+        Service service = new Service(state).withTopics();
+        try (service) {
+            service.start(Service.Counting.class, "spring.main.web-application-type=none")
+                    .send(0, "anvil");
+            service.awaitCounts(Map.of("anvil", 1L));
+        }
+        String reason;
+        try (service) {
+            reason = service.start(Renamed.class).awaitHealth("DOWN");
+            assertThat(reason)
+                    .contains("FailuresTest.java:", "Materialized.as(\"totals\")", "streams.guard.accept-loss");
+            assertThat(livenessAndReadiness(service)).containsExactly(200, 503);
+        }
+        try (service) {
+            service.start(
+                            Renamed.class,
+                            "spring.main.web-application-type=none",
+                            "streams.guard.accept-loss=" + reason.replaceFirst("(?s).*=(edit-\\w+).*", "$1"))
+                    .send(0, "rope");
+            service.awaitCounts(Map.of("anvil", 1L, "rope", 1L));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.streams.simulator;
 
+import dev.millrace.streams.internal.plan.Plan;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -65,6 +66,9 @@ final class Audit implements FakeCluster.Witness {
 
     @Override
     public void written(Log.Entry entry) {
+        if (entry.log.partition.topic().endsWith(Plan.TOPOLOGY_SUFFIX)) {
+            return;
+        }
         digest = 31 * digest + entry.log.partition.hashCode() + entry.offset + entry.writtenMs;
         if (entry.transaction == null) {
             take(entry);
@@ -97,7 +101,7 @@ final class Audit implements FakeCluster.Witness {
 
     @Override
     public void overwritten(TopicPartition partition) {
-        if (partition.topic().endsWith("-changelog")) {
+        if (partition.topic().endsWith("-changelog") && !partition.topic().endsWith(Plan.TOPOLOGY_SUFFIX)) {
             tasks.get(partition.partition()).overwritten = true;
         }
     }

@@ -37,12 +37,15 @@ import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.ListTopicsResult;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.ListTransactionsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TopicListing;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.admin.internals.CoordinatorKey;
@@ -86,6 +89,14 @@ final class FakeAdmin {
                 return now(() -> names.stream().collect(Collectors.toMap(name -> name, name -> describe(name))));
             }
         };
+    }
+
+    public ListTopicsResult listTopics(ListTopicsOptions options) {
+        Answer<Map<String, TopicListing>> listed = new Answer<>();
+        listed.settle(() -> cluster.topics.values().stream()
+                .collect(Collectors.toMap(
+                        FakeCluster.Topic::name, topic -> new TopicListing(topic.name(), topic.id(), false))));
+        return Link.construct(ListTopicsResult.class, listed);
     }
 
     public DescribeConfigsResult describeConfigs(Collection<ConfigResource> resources, DescribeConfigsOptions options) {

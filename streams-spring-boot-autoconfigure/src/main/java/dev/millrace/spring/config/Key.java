@@ -30,6 +30,9 @@ public enum Key {
             Scope.TOPOLOGY,
             Format.BOOLEAN,
             StreamsConfig.ERRORS_DEAD_LETTER_DROPPED_CONFIG),
+    GUARD_ENABLED("guard.enabled", Scope.TOPOLOGY, Format.BOOLEAN, StreamsConfig.TOPOLOGY_GUARD_ENABLED_CONFIG),
+    GUARD_ACCEPT_LOSS(
+            "guard.accept-loss", Scope.TOPOLOGY, Format.TEXT, StreamsConfig.TOPOLOGY_GUARD_ACCEPT_LOSS_CONFIG),
     SHUTDOWN_TIMEOUT("shutdown-timeout", Scope.PROCESS, Format.MILLIS, null),
     CLIENT_METRICS("metrics.clients", Scope.PROCESS, Format.BOOLEAN, null),
     STALLED_AFTER("health.stalled-after", Scope.TOPOLOGY, Format.MILLIS, null),

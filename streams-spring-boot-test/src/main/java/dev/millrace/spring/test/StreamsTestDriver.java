@@ -13,8 +13,10 @@ import dev.millrace.streams.TopologyTestDriver;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.state.QueryableStoreType;
 import dev.millrace.streams.state.internals.StateStoreProvider;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +92,25 @@ public final class StreamsTestDriver implements AutoCloseable {
                         new StreamsConfig(named(topology).settings()).deadLetterTopic(),
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer());
+    }
+
+    /**
+     * Fails if a topology would orphan state of the version that {@code <bean name>.txt} in this directory describes.
+     *
+     * @see TopologyTestDriver#assertKeepsStateOf
+     */
+    public void assertKeepsStateOf(Path directory) {
+        List<String> failures = new ArrayList<>();
+        for (ConfiguredTopology each : topologies.all()) {
+            try {
+                topology(each.name()).assertKeepsStateOf(directory.resolve(each.name() + ".txt"));
+            } catch (AssertionError e) {
+                failures.add(e.getMessage());
+            }
+        }
+        if (!failures.isEmpty()) {
+            throw new AssertionError(String.join("\n", failures));
+        }
     }
 
     /** The test's time. It starts on a whole day and stands still, so windows fall the same way in every run. */

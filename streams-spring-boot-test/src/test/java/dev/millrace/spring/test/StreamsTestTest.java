@@ -7,10 +7,14 @@ import dev.millrace.spring.StreamsInstances;
 import dev.millrace.spring.StreamsStores;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.TestInputTopic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ApplicationContext;
 
@@ -59,6 +63,18 @@ class StreamsTestTest {
     void loadsTheTopologysClassesAndNoOthers(@Autowired ApplicationContext context) {
         assertThat(context.getBeanNamesForType(Mailer.class)).isEmpty();
         assertThat(context.getBeanNamesForType(StreamsInstances.class)).isEmpty();
+    }
+
+    @Test
+    void theTopologyIsComparedWithItsSavedDescription(@TempDir Path saved) throws IOException {
+        assertThatThrownBy(() -> driver.assertKeepsStateOf(saved)).hasMessageContaining("Commit that file");
+        driver.assertKeepsStateOf(saved);
+
+        Path file = saved.resolve("shop.txt");
+        Files.writeString(file, Files.readString(file).replaceAll("(?m)^totals", "sums"));
+        assertThatThrownBy(() -> driver.assertKeepsStateOf(saved))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContainingAll("ShopTopology.java:", "Materialized.as(\"sums\")");
     }
 
     @Test

@@ -27,7 +27,7 @@ import org.apache.kafka.common.config.ConfigResource;
 record Traces(Map<String, String> topics, Set<String> metrics) {
     static Traces of(Admin admin, String id) throws Exception {
         List<String> names = admin.listTopics().names().get().stream()
-                .filter(name -> name.startsWith("app-" + id))
+                .filter(name -> name.startsWith("app-" + id) && !name.endsWith("-millrace-topology-changelog"))
                 .toList();
         Map<String, TopicDescription> described =
                 admin.describeTopics(names).allTopicNames().get();

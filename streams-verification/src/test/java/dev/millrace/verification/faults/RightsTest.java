@@ -70,6 +70,8 @@ class RightsTest {
         DELETE_REPARTITION(TOPIC, "*-words-repartition", DELETE),
         READ_CHANGELOG(TOPIC, "*-counts-changelog", READ),
         WRITE_CHANGELOG(TOPIC, "*-counts-changelog", WRITE),
+        READ_TOPOLOGY(TOPIC, "*-millrace-topology-changelog", READ),
+        WRITE_TOPOLOGY(TOPIC, "*-millrace-topology-changelog", WRITE),
         WRITE_TRANSACTIONS(TRANSACTIONAL_ID, "*-", WRITE);
 
         final ResourceType type;
@@ -150,13 +152,15 @@ class RightsTest {
         "READ_CHANGELOG,     false, exactly_once_v2, Read",
         "WRITE_CHANGELOG,    false, exactly_once_v2, Write",
         "WRITE_CHANGELOG,    false, at_least_once,   Write",
+        "READ_TOPOLOGY,      false, exactly_once_v2, Read",
+        "WRITE_TOPOLOGY,     false, exactly_once_v2, Write",
         "WRITE_TRANSACTIONS, false, exactly_once_v2, Write",
         "WRITE_TRANSACTIONS, true,  exactly_once_v2, Write"
     })
     void aMissingRightStopsTheApplicationAndIsNamed(Right missing, boolean describable, String guarantee, String right)
             throws Exception {
         Words words = granted(missing, describable);
-        if (missing == Right.READ_CHANGELOG) {
+        if (missing == Right.READ_CHANGELOG || missing == Right.READ_TOPOLOGY) {
             leaveAChangelog(words);
         }
         try (KafkaStreams streams = start(words, Map.of("processing.guarantee", guarantee))) {

@@ -22,6 +22,7 @@ import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
@@ -90,6 +91,12 @@ public final class Brokers implements AutoCloseable {
         if (old != null) {
             old.close(Duration.ZERO);
         }
+    }
+
+    /** Those that we may describe. */
+    Set<String> topicNames() {
+        return await(admin().listTopics(new ListTopicsOptions().timeoutMs(TIMEOUT_MS))
+                .names());
     }
 
     /** Describes those of the topics that exist. */

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.ConfigResource;
@@ -122,18 +121,21 @@ public final class TopicSetup {
 
     /** It never expires, since a dead letter keeps its record's timestamp, which may be old. Any thread may call this. */
     public void ensureDeadLetterTopic() {
-        String topic = config.deadLetterTopic();
+        ensure(
+                config.deadLetterTopic(),
+                Map.of(
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_DELETE,
+                        TopicConfig.RETENTION_MS_CONFIG,
+                        "-1",
+                        TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG,
+                        Long.toString(Long.MAX_VALUE)));
+    }
+
+    /** Creates a topic of one partition unless it exists. */
+    void ensure(String topic, Map<String, String> settings) {
         if (brokers.describe(List.of(topic)).isEmpty()) {
-            create(List.of(newTopic(
-                    topic,
-                    1,
-                    Map.of(
-                            TopicConfig.CLEANUP_POLICY_CONFIG,
-                            TopicConfig.CLEANUP_POLICY_DELETE,
-                            TopicConfig.RETENTION_MS_CONFIG,
-                            "-1",
-                            TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG,
-                            Long.toString(Long.MAX_VALUE)))));
+            create(List.of(newTopic(topic, 1, settings)));
         }
     }
 
@@ -184,10 +186,7 @@ public final class TopicSetup {
         }
         Set<String> topics = new TreeSet<>(named.keySet());
         if (hasPattern) {
-            await(brokers.admin()
-                            .listTopics(new ListTopicsOptions().timeoutMs(Brokers.TIMEOUT_MS))
-                            .names())
-                    .stream()
+            brokers.topicNames().stream()
                     .filter(topic -> plan.readerOf(topic) != null)
                     .forEach(topics::add);
         }

@@ -77,6 +77,7 @@ final class DslCogroup<K extends @Nullable Object, A extends @Nullable Object> i
         String name = Options.nameOf(named);
         StoreOptions<K, A, ?> store = new StoreOptions<>(materialized);
         String storeName = store.name("COGROUPKSTREAM-AGGREGATE", graph);
+        graph.roles().table(storeName, "cogroup" + shape.label());
         SerdePair own = store.serdes().orStore(storeName);
         List<Flow> keyed = inputs.keySet().stream()
                 .map(grouping -> grouping.keyed(storeName, own))

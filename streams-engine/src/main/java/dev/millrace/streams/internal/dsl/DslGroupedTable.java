@@ -81,6 +81,7 @@ final class DslGroupedTable<K extends @Nullable Object, V extends @Nullable Obje
         String given = Options.nameOf(named);
         StoreOptions<K, A, ?> store = new StoreOptions<>(materialized);
         String storeName = store.name(AGGREGATE, graph);
+        graph.roles().table(storeName, adder.name() + " of a table");
         String sink = graph.name("KSTREAM-SINK", given, "-sink");
         String source = graph.name("KSTREAM-SOURCE", given, "-source");
         String node = graph.name(prefix, given);
@@ -88,6 +89,7 @@ final class DslGroupedTable<K extends @Nullable Object, V extends @Nullable Obje
         SerdePair own = store.serdes().orStore(storeName);
         SerdePair rows = flow.serdes().orTopic(Set.of(topic)).or(own.keyOnly().belowDefault());
         if (name == null || repartitioned == null) {
+            graph.roles().grouping(topic, "regrouping of a table", name == null ? storeName : null);
             repartitioned = graph.through(
                     topic,
                     sink,

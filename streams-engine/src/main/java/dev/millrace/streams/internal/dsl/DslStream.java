@@ -172,7 +172,13 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
         String name = flow.graph().name("KSTREAM-TOTABLE", Options.nameOf(named));
         String storeName = store.name("KSTREAM-TOTABLE", flow.graph());
         SerdePair serdes = store.serdes().orStore(storeName).or(flow.serdes());
-        Flow input = flow.rekeyed() ? Repartition.named(name, flow.graph()).apply(flow, store.serdes(), serdes) : flow;
+        flow.graph().roles().table(storeName, "table");
+        Flow input = flow;
+        if (flow.rekeyed()) {
+            Repartition repartition = Repartition.named(name, flow.graph());
+            flow.graph().roles().beforeTable(repartition.topic());
+            input = repartition.apply(flow, store.serdes(), serdes);
+        }
         return DslTable.fromUpdates(
                 input,
                 name,
@@ -320,7 +326,7 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
         DslTable<K, T> other = DslTable.of(table);
         Options.OfJoined<K, V, T> options = new Options.OfJoined<>(joined);
         Graph graph = flow.graph();
-        Flow input = keyedForJoin(options.name(), options.streamSerdes());
+        Flow input = keyedForJoin(options.name(), options.streamSerdes(), "left");
         Set<String> sources = input.sourcesWith(other.flow());
         SerdePair serdes = options.streamSerdes().or(input.serdes());
         Lookup<K, T> lookup = other.lookup();
@@ -330,6 +336,7 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
         Duration grace = options.grace();
         if (grace != null) {
             String store = name + "-Buffer";
+            graph.roles().graceBuffer(store);
             SerdePair buffered = options.streamSerdes().orStore(store).or(input.serdes());
             join = new Grace<>(
                     join,
@@ -388,12 +395,13 @@ final class DslStream<K extends @Nullable Object, V extends @Nullable Object> im
     }
 
     /** The records, each key's in one task. */
-    Flow keyedForJoin(@Nullable String name, SerdePair given) {
+    Flow keyedForJoin(@Nullable String name, SerdePair given, String side) {
         if (!flow.rekeyed()) {
             return flow;
         }
         Repartition repartition = Repartition.named(requireNonNullElse(name, flow.node()), flow.graph());
         if (name != null || forJoins == null) {
+            flow.graph().roles().beforeJoin(repartition.topic(), side);
             forJoins = repartition.apply(flow, given, flow.serdes());
         }
         return forJoins.with(given.orTopic(Set.of(repartition.topic())).or(flow.serdes()));

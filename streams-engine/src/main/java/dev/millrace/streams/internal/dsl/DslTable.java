@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's operations, and its answers to the operations below it that need its rows or its old values. */
 final class DslTable<K extends @Nullable Object, V extends @Nullable Object> implements KTable<K, V> {
+    private static final String BUFFER = "KTABLE-SUPPRESS-STATE-STORE";
+
     private final Flow flow;
     private final TableOptions options;
     private final @Nullable String queryableName;
@@ -215,7 +217,9 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
         Graph graph = flow.graph();
         String name = Options.checked(how.name());
         String node = name != null ? name : graph.nextName("KTABLE-SUPPRESS");
-        String store = name != null ? name + "-store" : graph.nextName("KTABLE-SUPPRESS-STATE-STORE");
+        String store =
+                name == null ? graph.nextName(BUFFER) : Roles.numberIn(name, BUFFER, "") >= 0 ? name : name + "-store";
+        graph.roles().suppression(store);
         SerdePair serdes = SerdePair.NONE.orStore(store).or(flow.serdes());
         String inCode = "the Materialized of the table above";
         Long waitMs = how.waitMs();
@@ -365,6 +369,7 @@ final class DslTable<K extends @Nullable Object, V extends @Nullable Object> imp
                     view,
                     this::sendOldValues);
         }
+        flow.graph().roles().table(storeName, "table");
         SerdePair own = store.serdes().orStore(storeName);
         addStore(result, derived, store, storeName, own.or(inherited.belowDefault()));
         return stored(result.with(own.or(inherited)), derived, store, Lookup.inStore(storeName));

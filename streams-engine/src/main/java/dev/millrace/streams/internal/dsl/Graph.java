@@ -23,7 +23,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Queue;
@@ -42,6 +41,7 @@ public final class Graph {
     private final Queue<Consumer<Blueprint>> links = new ArrayDeque<>();
     private final Map<Optimization, List<Runnable>> rewrites = new EnumMap<>(Optimization.class);
     private final RepartitionMerger merger = new RepartitionMerger(this);
+    private final Roles roles = new Roles();
 
     /** Each node's parents, also across a repartition topic. */
     private final Map<String, List<String>> lineage = new HashMap<>();
@@ -66,6 +66,7 @@ public final class Graph {
         optimizations.forEach(chosen -> rewrites.getOrDefault(chosen, List.of()).forEach(Runnable::run));
         leftJoins.forEach(this::markAncestors);
         stores.forEach(blueprint::add);
+        blueprint.addRoles(roles.stores());
         nodes.forEach(blueprint::add);
         connections.forEach((processor, names) -> names.forEach(store -> blueprint.connect(processor, store)));
         links.forEach(link -> link.accept(blueprint));
@@ -75,7 +76,7 @@ public final class Graph {
     }
 
     String nextName(String prefix) {
-        return String.format(Locale.ROOT, "%s-%010d", prefix, index++);
+        return roles.generated(Roles.numbered(prefix, index++));
     }
 
     /** The given name, or else the next. Either way an index is used up. */
@@ -131,7 +132,7 @@ public final class Graph {
         add(new Draft.Source(source, origin, Set.of(topic), null, serdes, new FailOnInvalidTimestamp(), null));
         link(blueprint -> {
             if (blueprint.has(source)) {
-                blueprint.addInternalTopic(topic, partitions);
+                blueprint.addInternalTopic(topic, partitions, roles.ofTopic(topic));
             }
         });
         return new Flow(this, source, serdes, Set.of(source), false);
@@ -193,6 +194,10 @@ public final class Graph {
         return parentsOf(node).stream()
                 .flatMap(parent -> finalAfterMs(parent).stream())
                 .collect(Collectors.toSet());
+    }
+
+    Roles roles() {
+        return roles;
     }
 
     RepartitionMerger merger() {

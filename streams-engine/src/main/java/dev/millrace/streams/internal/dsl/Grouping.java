@@ -27,18 +27,19 @@ final class Grouping {
     private @Nullable Flow repartitioned;
 
     /** What an aggregation does to records, and the serde of its results that follows from that. */
-    record Kind<K, V, A>(String prefix, Fold<K, V, A> fold, UnaryOperator<SerdeChoice> resultSerde) {
+    record Kind<K, V, A>(String name, String prefix, Fold<K, V, A> fold, UnaryOperator<SerdeChoice> resultSerde) {
         static <K, V> Kind<K, V, Long> count() {
-            return new Kind<>("KSTREAM-AGGREGATE", Fold.counting(), values -> SerdeChoice.of(Serdes.Long()));
+            return new Kind<>("count", "KSTREAM-AGGREGATE", Fold.counting(), values -> SerdeChoice.of(Serdes.Long()));
         }
 
         static <K, V> Kind<K, V, V> reduce(Reducer<V> reducer) {
-            return new Kind<>("KSTREAM-REDUCE", Fold.reducing(reducer), values -> values);
+            return new Kind<>("reduce", "KSTREAM-REDUCE", Fold.reducing(reducer), values -> values);
         }
 
         static <K, V, A> Kind<K, V, A> aggregate(
                 Initializer<A> initializer, Aggregator<? super K, ? super V, A> aggregator) {
             return new Kind<>(
+                    "aggregate",
                     "KSTREAM-AGGREGATE",
                     Fold.<K, V, A>aggregating(initializer, aggregator),
                     values -> SerdeChoice.NONE);
@@ -64,6 +65,7 @@ final class Grouping {
         Graph graph = flow.graph();
         StoreOptions<?, ?, ?> store = new StoreOptions<>(materialized);
         String storeName = store.name(kind.prefix(), graph);
+        graph.roles().table(storeName, kind.name() + shape.label());
         String node = graph.name(kind.prefix(), Options.nameOf(named));
         SerdePair own = store.serdes().orStore(storeName);
         Flow input = keyed(storeName, own);
@@ -83,6 +85,7 @@ final class Grouping {
         }
         Repartition repartition = Repartition.named(requireNonNullElse(name, storeName), flow.graph());
         if (name == null || repartitioned == null) {
+            flow.graph().roles().grouping(repartition.topic(), "repartition", name == null ? storeName : null);
             repartitioned = repartition.apply(
                     flow, given, flow.serdes().or(ofStore.keyOnly().belowDefault()));
         }

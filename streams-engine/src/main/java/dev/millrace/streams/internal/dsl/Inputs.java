@@ -115,6 +115,7 @@ public final class Inputs {
         Options.OfConsumed<K, V> options =
                 new Options.OfConsumed<>(consumed == null ? Consumed.<K, V>as(null) : consumed);
         String storeName = store.name(requireNonNull(topic, "topic"), graph);
+        graph.roles().table(storeName, "table");
         SerdePair given = consumed == null ? store.serdes() : options.serdes();
         SerdePair read = given.orTopic(Set.of(topic)).or(store.serdes().belowDefault());
         Draft.Source source =

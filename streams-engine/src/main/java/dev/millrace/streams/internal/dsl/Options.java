@@ -138,18 +138,17 @@ final class Options {
                         "A repartition topic needs at least 1 partition, but was given " + numberOfPartitions + ".");
             }
             SerdePair given = SerdePair.of(keySerde, valueSerde);
-            Flow output = Repartition.named(
-                            requireNonNullElseGet(
-                                    checked(name), () -> input.graph().nextName("KSTREAM-REPARTITION")),
-                            input.graph())
-                    .apply(
-                            input,
-                            given,
-                            new SerdePair(
-                                    input.serdes().key().belowDefault(),
-                                    input.serdes().value()),
-                            partitioner,
-                            numberOfPartitions == null ? OptionalInt.empty() : OptionalInt.of(numberOfPartitions));
+            Repartition repartition = Repartition.named(
+                    requireNonNullElseGet(checked(name), () -> input.graph().nextName("KSTREAM-REPARTITION")),
+                    input.graph());
+            input.graph().roles().repartition(repartition.topic());
+            Flow output = repartition.apply(
+                    input,
+                    given,
+                    new SerdePair(
+                            input.serdes().key().belowDefault(), input.serdes().value()),
+                    partitioner,
+                    numberOfPartitions == null ? OptionalInt.empty() : OptionalInt.of(numberOfPartitions));
             return output.with(output.serdes().or(input.serdes()));
         }
     }

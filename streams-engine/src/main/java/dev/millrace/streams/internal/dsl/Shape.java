@@ -28,10 +28,12 @@ import java.util.function.UnaryOperator;
 /**
  * How an aggregation cuts time, and all that follows from that.
  *
+ * @param label follows the aggregation's name in messages, and in the record of a topology
  * @param keys makes the serde of the results' keys of that of the records'
  * @param finalAfterMs how long after its end a window is final; -1 without windows
  */
 record Shape(
+        String label,
         BiFunction<Fold<?, ?, ?>, TableOptions, Operator<?, ?, ?, ?>> operator,
         StoreMaker store,
         UnaryOperator<SerdeChoice> keys,
@@ -39,6 +41,7 @@ record Shape(
         long finalAfterMs,
         EmitStrategy emit) {
     static final Shape NO_WINDOWS = new Shape(
+            "",
             Aggregations::byKey,
             (options, name, serdes, emit) -> options.keyValueStore(name, serdes),
             keys -> keys,
@@ -55,6 +58,7 @@ record Shape(
         long size = requireNonNull(windows, "windows").size();
         long grace = windows.gracePeriodMs();
         return new Shape(
+                " in windows of " + size + " ms",
                 (fold, options) -> Aggregations.byWindow(fold, windows, options),
                 (options, name, serdes, emit) ->
                         options.windowStore(name, serdes, size, Durations.sum(size, grace), emit, false),
@@ -68,6 +72,7 @@ record Shape(
         long size = requireNonNull(windows, "windows").timeDifferenceMs();
         long grace = windows.gracePeriodMs();
         return new Shape(
+                " in sliding windows of " + size + " ms",
                 (fold, options) -> Sliding.of(fold, windows, options),
                 (options, name, serdes, emit) -> options.windowStore(
                         name, serdes, size, Durations.sum(Durations.sum(size, size), grace), emit, true),
@@ -83,6 +88,7 @@ record Shape(
         requireNonNull(merger, "sessionMerger");
         long wait = Durations.sum(windows.inactivityGap(), windows.gracePeriodMs());
         return new Shape(
+                " in sessions",
                 (fold, options) -> Sessions.of((Fold<K, ?, A>) fold, initializer, merger, windows, options),
                 (options, name, serdes, emit) -> options.sessionStore(name, serdes, wait, emit),
                 keys -> keys.windowed(WindowedSerdes.SessionWindowedSerde::new),
@@ -92,7 +98,7 @@ record Shape(
     }
 
     Shape emitting(EmitStrategy strategy) {
-        return new Shape(operator, store, keys, lookup, finalAfterMs, requireNonNull(strategy, "emitStrategy"));
+        return new Shape(label, operator, store, keys, lookup, finalAfterMs, requireNonNull(strategy, "emitStrategy"));
     }
 
     /** Adds the store, and gives the options that the aggregation's nodes share. */

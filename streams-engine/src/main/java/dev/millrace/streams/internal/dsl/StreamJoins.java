@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a {@link StreamJoined}, and builds the join of two streams that it is for. */
 final class StreamJoins<K, L, R> extends StreamJoined<K, L, R> {
     private static final String IN_CODE = "StreamJoined";
+    private static final String SHARED = "KSTREAM-OUTERSHARED";
 
     private final JoinKind kind;
     private final JoinWindows windows;
@@ -53,8 +54,8 @@ final class StreamJoins<K, L, R> extends StreamJoined<K, L, R> {
         String given = Options.checked(name);
         SerdePair leftGiven = SerdePair.of(keySerde, valueSerde);
         SerdePair rightGiven = SerdePair.of(keySerde, otherValueSerde);
-        Flow left = leftStream.keyedForJoin(given == null ? null : given + "-left", leftGiven);
-        Flow right = rightStream.keyedForJoin(given == null ? null : given + "-right", rightGiven);
+        Flow left = leftStream.keyedForJoin(given == null ? null : given + "-left", leftGiven, "left");
+        Flow right = rightStream.keyedForJoin(given == null ? null : given + "-right", rightGiven, "right");
         Graph graph = left.graph();
         String leftKeep = graph.name("KSTREAM-WINDOWED", given, "-this-windowed");
         String rightKeep = graph.name("KSTREAM-WINDOWED", given, "-other-windowed");
@@ -93,12 +94,36 @@ final class StreamJoins<K, L, R> extends StreamJoined<K, L, R> {
     private record Side(String generated, String node, String store) {}
 
     private Side side(Graph graph, boolean outer, String which, @Nullable WindowBytesStoreSupplier supplier) {
-        String generated = graph.nextName((outer ? "KSTREAM-OUTER" : "KSTREAM-JOIN") + which.toUpperCase(Locale.ROOT));
+        String prefix = prefixOf(outer, which);
+        String generated = graph.nextName(prefix);
         String suffix = (outer ? "-outer-" : "-") + which + "-join";
-        return new Side(
-                generated,
-                name == null ? generated : name + suffix,
-                supplier != null ? supplier.name() : (storeName == null ? generated : storeName + suffix) + "-store");
+        int offset = which.equals("this") ? 0 : 1;
+        String base = storeName == null
+                ? generated
+                : oldNumber() < 0 ? storeName + suffix : Roles.numbered(prefix, oldNumber() + offset);
+        String store = supplier != null ? supplier.name() : base + "-store";
+        graph.roles()
+                .joinStore(
+                        store,
+                        offset == 0 ? "join's left side" : "join's right side",
+                        prefix,
+                        suffix + "-store",
+                        leftPrefix(),
+                        offset);
+        return new Side(generated, name == null ? generated : name + suffix, store);
+    }
+
+    private static String prefixOf(boolean outer, String which) {
+        return (outer ? "KSTREAM-OUTER" : "KSTREAM-JOIN") + which.toUpperCase(Locale.ROOT);
+    }
+
+    private String leftPrefix() {
+        return prefixOf(kind == JoinKind.OUTER, "this");
+    }
+
+    /** The number of the left store's generated name, if the stores are given that, which brings back all of theirs; or -1. */
+    private long oldNumber() {
+        return Roles.numberIn(storeName, leftPrefix(), "-store");
     }
 
     private SerdePair addStore(
@@ -117,9 +142,13 @@ final class StreamJoins<K, L, R> extends StreamJoined<K, L, R> {
 
     private StreamJoin.Waiting<K, L, R> waiting(Graph graph, Side left, SerdePair leftSerdes, SerdePair rightSerdes) {
         String base = thisStoreSupplier != null ? thisStoreSupplier.name() : storeName;
+        String suffix = (kind == JoinKind.LEFT ? "-left" : "-outer") + "-shared-join-store";
         String store = base == null
-                ? "KSTREAM-OUTERSHARED" + left.generated.substring(left.generated.lastIndexOf('-')) + "-store"
-                : base + (kind == JoinKind.LEFT ? "-left" : "-outer") + "-shared-join-store";
+                ? graph.roles().generated(SHARED + left.generated.substring(left.generated.lastIndexOf('-'))) + "-store"
+                : thisStoreSupplier == null && oldNumber() >= 0
+                        ? Roles.numbered(SHARED, oldNumber()) + "-store"
+                        : base + suffix;
+        graph.roles().joinStore(store, "join's unmatched records", SHARED, suffix, leftPrefix(), 0);
         DslStoreSuppliers type = thisStoreSupplier == null
                 ? dslStoreSuppliers
                 : thisStoreSupplier.get().persistent()

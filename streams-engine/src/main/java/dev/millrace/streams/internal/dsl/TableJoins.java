@@ -19,6 +19,7 @@ import dev.millrace.streams.kstream.TableJoined;
 import dev.millrace.streams.kstream.ValueJoiner;
 import dev.millrace.streams.processor.StreamPartitioner;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -68,6 +69,7 @@ final class TableJoins {
         Flow result = lefts.joinedWith(rights, merge, join.result())
                 .with(own.or(lefts.serdes().keyOnly()));
         if (storeName != null) {
+            graph.roles().table(storeName, "table");
             DslTable.addStore(result, options, store, storeName, result.serdes());
         }
         return new DslTable<>(
@@ -98,16 +100,15 @@ final class TableJoins {
         Graph graph = lefts.graph();
         lefts.sourcesWith(rights);
         BinaryOperator<String> names = (prefix, suffix) -> graph.name(prefix, given.name(), suffix);
-        String subscriptions =
-                names.apply(FOREIGN + "-SUBSCRIPTION-REGISTRATION", "-subscription-registration") + "-topic";
+        String subscriptions = Part.SUBSCRIPTIONS.nameIn(graph, given.name());
         String subscribe = names.apply(FOREIGN + "-SUBSCRIPTION-REGISTRATION", "-subscription-registration-processor");
         String subscriptionSink = names.apply("KTABLE-SINK", "-subscription-registration-sink");
         String subscriptionSource = names.apply("KTABLE-SOURCE", "-subscription-registration-source");
-        String subscribers = names.apply(FOREIGN + "-SUBSCRIPTION-STATE-STORE", "-subscription-store");
+        String subscribers = Part.SUBSCRIBERS.nameIn(graph, given.name());
         String receive = names.apply(FOREIGN + "-SUBSCRIPTION-PROCESSOR", "-subscription-receive");
         String answerSubscription = names.apply(FOREIGN + "-SUBSCRIPTION-PROCESSOR", "-subscription-join-foreign");
         String answerChange = names.apply(FOREIGN + "-SUBSCRIPTION-PROCESSOR", "-foreign-join-subscription");
-        String answers = names.apply(FOREIGN + "-SUBSCRIPTION-RESPONSE", "-subscription-response") + "-topic";
+        String answers = Part.ANSWERS.nameIn(graph, given.name());
         String answerSink = names.apply("KTABLE-SINK", "-subscription-response-sink");
         String answerSource = names.apply("KTABLE-SOURCE", "-subscription-response-source");
         String resolve =
@@ -157,6 +158,7 @@ final class TableJoins {
 
         StoreOptions<K, V, ?> store = new StoreOptions<>(materialized);
         String storeName = store.name(FOREIGN + "-OUTPUT", graph);
+        graph.roles().table(storeName, "table");
         SerdePair serdes = store.serdes().orStore(storeName).or(lefts.serdes().keyOnly());
         return DslTable.<K, V>fromUpdates(
                         answered.then(resolve, join.resolve(leftRows)).using(leftRows.stores()),
@@ -166,6 +168,47 @@ final class TableJoins {
                         serdes,
                         new SerdePair(lefts.serdes().key().or(serdes.key().belowDefault()), serdes.value()))
                 .queryableAs(storeName);
+    }
+
+    /** What a foreign-key join keeps on the brokers. A join that is given the generated name of the first has all three back. */
+    private enum Part {
+        SUBSCRIPTIONS("REGISTRATION", "registration", "-topic", 0),
+        SUBSCRIBERS("STATE-STORE", "store", "", 4),
+        ANSWERS("RESPONSE", "response", "-topic", 8);
+
+        private final String prefix;
+        private final String suffix;
+        private final String ending;
+
+        /** How far its generated number lies above the first part's. */
+        private final int offset;
+
+        Part(String generated, String named, String ending, int offset) {
+            this.prefix = FOREIGN + "-SUBSCRIPTION-" + generated;
+            this.suffix = "-subscription-" + named;
+            this.ending = ending;
+            this.offset = offset;
+        }
+
+        String nameIn(Graph graph, @Nullable String join) {
+            String usual = graph.name(prefix, join, suffix);
+            long first = Roles.numberIn(join, SUBSCRIPTIONS.prefix, "");
+            String name = (first < 0 ? usual : Roles.numbered(prefix, first + offset)) + ending;
+            graph.roles()
+                    .foreignKeyPart(
+                            name,
+                            !ending.isEmpty(),
+                            "foreign-key join's " + name().toLowerCase(Locale.ROOT),
+                            this::joinOf);
+            return name;
+        }
+
+        private String joinOf(String part) {
+            long number = Roles.numberIn(part, prefix, ending);
+            return number < 0
+                    ? Roles.without(part, suffix + ending)
+                    : Roles.numbered(SUBSCRIPTIONS.prefix, number - offset);
+        }
     }
 
     private static final class OfTableJoined<K, F> extends TableJoined<K, F> {

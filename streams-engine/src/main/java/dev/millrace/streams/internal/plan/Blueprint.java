@@ -29,7 +29,11 @@ public final class Blueprint {
     final Map<String, Draft> nodes = new LinkedHashMap<>();
 
     final Map<String, StoreDraft> stores = new LinkedHashMap<>();
-    final Map<String, OptionalInt> internalTopics = new LinkedHashMap<>();
+    /** By their short names, which also stand for the full ones. */
+    final Map<String, RepartitionTopic> internalTopics = new LinkedHashMap<>();
+
+    /** Those of the DSL's stores. */
+    final Map<String, Role> storeRoles = new HashMap<>();
 
     /** Names of sources whose topics must have equal partition counts. */
     final List<Set<String>> copartitioned = new ArrayList<>();
@@ -123,8 +127,12 @@ public final class Blueprint {
         return nodes.containsKey(node);
     }
 
-    public void addInternalTopic(String name, OptionalInt partitions) {
-        internalTopics.put(name, partitions);
+    public void addInternalTopic(String name, OptionalInt partitions, Role role) {
+        internalTopics.put(name, new RepartitionTopic(name, name, partitions, role));
+    }
+
+    public void addRoles(Map<String, Role> ofStores) {
+        storeRoles.putAll(ofStores);
     }
 
     /** Makes a store global. It must be connected to the one processor that fills it. */

@@ -14,13 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param repartitionTopics by full name
  * @param copartitionGroups topics that must have equal partition counts
  * @param deadLetters the topic to which the error policy may send, or null
+ * @param storeRoles by name, of the stores that the DSL has made
  */
 public record Plan(
         List<Subtopology> subtopologies,
         List<Subtopology> globals,
         Map<String, RepartitionTopic> repartitionTopics,
         List<Set<String>> copartitionGroups,
-        @Nullable String deadLetters) {
+        @Nullable String deadLetters,
+        Map<String, Role> storeRoles) {
+    /** Follows the application's id in the name of the topic that records its topologies. */
+    public static final String TOPOLOGY_SUFFIX = "-millrace-topology-changelog";
 
     /** Who reads the topic: by its name, or else by a pattern, which never matches our own changelogs or dead letters. */
     public @Nullable Subtopology readerOf(String topic) {
@@ -47,8 +51,9 @@ public record Plan(
     }
 
     private boolean isChangelog(String topic) {
-        return merged().stores().stream()
-                .filter(StoreSpec::logged)
-                .anyMatch(store -> store.changelogTopic().equals(topic));
+        return topic.endsWith(TOPOLOGY_SUFFIX)
+                || merged().stores().stream()
+                        .filter(StoreSpec::logged)
+                        .anyMatch(store -> store.changelogTopic().equals(topic));
     }
 }

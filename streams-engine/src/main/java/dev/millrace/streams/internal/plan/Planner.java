@@ -74,14 +74,15 @@ public final class Planner {
         blueprint.needs.forEach(need -> need.settle(codecs));
         codecs.requireComplete();
         Map<String, RepartitionTopic> repartitions = new LinkedHashMap<>();
-        blueprint.internalTopics.forEach((name, partitions) ->
-                repartitions.put(fullName(name), new RepartitionTopic(fullName(name), partitions)));
+        blueprint.internalTopics.forEach((name, topic) -> repartitions.put(
+                fullName(name), new RepartitionTopic(fullName(name), name, topic.partitions(), topic.role())));
         return new Plan(
                 List.copyOf(subtopologies),
                 List.copyOf(globals),
                 repartitions,
                 blueprint.copartitioned.stream().map(this::topicsOf).toList(),
-                deadLetters(subtopologies));
+                deadLetters(subtopologies),
+                Map.copyOf(blueprint.storeRoles));
     }
 
     /** Null unless the error policy may send dead letters. Read again, each would make another, for ever. */

@@ -102,7 +102,7 @@ public final class Instance {
         Map<String, Object> adminSettings = config.getAdminConfigs(adminId());
         Brokers brokers = new Brokers(() -> clients.getAdmin(adminSettings));
         Supervisor supervisor = new Supervisor(
-                plan, config, time, brokers, this::tasks, failure -> goesOnAfter(failure, this::askAllToStop));
+                plan, config, time, brokers, clients, this::tasks, failure -> goesOnAfter(failure, this::askAllToStop));
         this.supervisorThread = new Thread(supervisor, clientId + "-supervisor");
         StateDirectory directory = StateDirectory.lock(config);
         this.metrics = UserSensors.registry(config, time);

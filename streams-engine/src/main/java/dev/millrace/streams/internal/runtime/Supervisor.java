@@ -1,10 +1,12 @@
 package dev.millrace.streams.internal.runtime;
 
+import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.Coordinators;
 import dev.millrace.streams.internal.cluster.TopicSetup;
 import dev.millrace.streams.internal.cluster.Topics;
+import dev.millrace.streams.internal.cluster.TopologyGuard;
 import dev.millrace.streams.internal.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +43,7 @@ final class Supervisor implements Runnable {
     private final Time time;
     private final Brokers brokers;
     private final TopicSetup setup;
+    private final TopologyGuard guard;
     private final Supplier<List<TaskSnapshot>> tasks;
     private final Predicate<Throwable> goesOnAfter;
     private final Trouble trouble;
@@ -65,6 +68,7 @@ final class Supervisor implements Runnable {
             StreamsConfig config,
             Time time,
             Brokers brokers,
+            KafkaClientSupplier clients,
             Supplier<List<TaskSnapshot>> tasks,
             Predicate<Throwable> goesOnAfter) {
         this.plan = plan;
@@ -72,6 +76,7 @@ final class Supervisor implements Runnable {
         this.time = time;
         this.brokers = brokers;
         this.setup = new TopicSetup(plan, config, brokers);
+        this.guard = new TopologyGuard(plan, config, brokers, clients, time);
         this.tasks = tasks;
         this.goesOnAfter = goesOnAfter;
         this.trouble = new Trouble(config, time);
@@ -139,11 +144,13 @@ final class Supervisor implements Runnable {
         try {
             if (needsSetUp) {
                 Coordinators.check(brokers, config.exactlyOnce());
+                guard.check();
                 topics = setup.run();
                 needsSetUp = false;
             } else {
                 watch();
             }
+            guard.record(setup);
             Set<String> missing = setup.missingSinks();
             sinkIsMissing = !missing.isEmpty();
             unreachable = false;

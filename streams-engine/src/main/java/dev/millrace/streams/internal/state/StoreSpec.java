@@ -95,6 +95,14 @@ public record StoreSpec(
         return definition.name();
     }
 
+    /** Stores of one family can read each other's changelogs. */
+    public String family() {
+        Storage storage = definition.storage();
+        return storage instanceof Storage.OfWindows
+                ? "window"
+                : storage instanceof Storage.OfSessions ? "session" : "key-value";
+    }
+
     /** Whether some topic holds all of it. */
     public boolean isRestorable() {
         return restoresFromInput || logged;

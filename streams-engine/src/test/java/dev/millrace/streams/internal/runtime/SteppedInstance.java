@@ -50,7 +50,7 @@ public final class SteppedInstance {
                 new Metrics(time),
                 new Controls(),
                 brokers,
-                new Supervisor(plan, config, time, brokers, this::tasks, failure -> false),
+                new Supervisor(plan, config, time, brokers, clients, this::tasks, failure -> false),
                 StateDirectory.lock(directory, newIds),
                 stores,
                 new Departures(stores),
