@@ -53,6 +53,11 @@ public final class Layout {
         return partitions.getOrDefault(topic, 0);
     }
 
+    /** How many partitions the tasks read in all. */
+    public int inputPartitions() {
+        return partitions.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
     public int tasksOf(int subtopology) {
         return tasks.getOrDefault(subtopology, 0);
     }

@@ -16,8 +16,9 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Hands polled records to the running tasks' queues. A partition is paused while its queue has records left, so each
- * buffers at most one poll, and while its task does not run.
+ * Hands polled records to the running tasks' queues. A partition is paused while its task does not run, and while its
+ * queue has two polls. Pausing at one would stall it: the consumer then fetches for the idle partitions alone, and the
+ * broker holds that request back.
  */
 final class Intake {
     private final Consumer<byte[], byte[]> consumer;
@@ -74,19 +75,19 @@ final class Intake {
         return !next.isEmpty();
     }
 
-    /** Pauses the partitions that the last turn left records in, and resumes those that it emptied. */
+    /** Pauses the partitions that the last turn left full, and resumes those that it made room for. */
     void regulate() {
         for (InputQueue queue : filled) {
-            if (!queue.isAllRead() && full.add(queue)) {
+            if (queue.isFull() && full.add(queue)) {
                 consumer.pause(List.of(queue.partition()));
             }
         }
         filled.clear();
         full.removeIf(queue -> {
-            if (queue.isAllRead()) {
+            if (!queue.isFull()) {
                 consumer.resume(List.of(queue.partition()));
             }
-            return queue.isAllRead();
+            return !queue.isFull();
         });
     }
 

@@ -6,7 +6,10 @@ package dev.millrace.streams.internal.runtime;
  */
 final class Ration {
     private static final long TARGET_NANOS = 1_000_000_000;
-    private static final int GROWTH = 4;
+    /** Emitting that takes less than this says too little to lower the limit. */
+    private static final long TELLING_NANOS = TARGET_NANOS / 4;
+
+    private static final int MAX_GROWTH = 64;
 
     private long limit;
     private long taken;
@@ -26,9 +29,8 @@ final class Ration {
     /** What was taken needed this long to emit, or to fail at it. */
     void emitted(long nanos) {
         if (taken > 0) {
-            limit = nanos < TARGET_NANOS / GROWTH
-                    ? Math.max(limit, taken * GROWTH)
-                    : Math.max(1, (long) ((double) taken * TARGET_NANOS / nanos));
+            long fitting = (long) (taken * Math.min(MAX_GROWTH, (double) TARGET_NANOS / nanos));
+            limit = Math.max(nanos < TELLING_NANOS ? limit : 1, fitting);
         }
         taken = 0;
     }

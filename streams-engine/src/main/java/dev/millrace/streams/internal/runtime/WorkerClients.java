@@ -11,6 +11,7 @@ import dev.millrace.streams.internal.group.MemberId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -27,6 +28,8 @@ final class WorkerClients {
     private static final long DEFAULT_BUFFER_BYTES = 32 << 20;
 
     private static final int DEFAULT_REQUEST_BYTES = 1 << 20;
+    private static final int MAX_FETCH_BYTES = 4 << 20;
+    private static final int FETCH_SHARE_OF_HEAP = 16;
 
     final MemberId member;
     final String consumerId;
@@ -103,13 +106,28 @@ final class WorkerClients {
     }
 
     Consumer<byte[], byte[]> consumer(Map<String, Object> groupSettings) {
-        Map<String, Object> settings = new HashMap<>(consumer);
+        Map<String, Object> settings =
+                withFetchSize(consumer, topics -> topics.layout().inputPartitions());
         settings.putAll(groupSettings);
         return shared.clients().getConsumer(settings);
     }
 
     Consumer<byte[], byte[]> restoreConsumer() {
-        return shared.clients().getRestoreConsumer(shared.config().getRestoreConsumerConfigs(restoreConsumerId));
+        Map<String, Object> settings = shared.config().getRestoreConsumerConfigs(restoreConsumerId);
+        return shared.clients().getRestoreConsumer(withFetchSize(settings, Topics::writtenPartitions));
+    }
+
+    /** A worker waits for each fetch, so few partitions get larger ones. Every partition may have one in the heap. */
+    private Map<String, Object> withFetchSize(Map<String, Object> given, ToIntFunction<Topics> partitions) {
+        Map<String, Object> settings = new HashMap<>(given);
+        Topics topics = shared.supervisor().topics();
+        if (topics != null) {
+            long room =
+                    Runtime.getRuntime().maxMemory() / FETCH_SHARE_OF_HEAP / Math.max(1, partitions.applyAsInt(topics));
+            settings.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, (int)
+                    Math.max(ConsumerConfig.DEFAULT_MAX_PARTITION_FETCH_BYTES, Math.min(MAX_FETCH_BYTES, room)));
+        }
+        return settings;
     }
 
     Publisher publisher(Topics topics) {

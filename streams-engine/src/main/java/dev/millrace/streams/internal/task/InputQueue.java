@@ -129,12 +129,16 @@ public final class InputQueue {
     }
 
     public boolean isEmpty() {
-        return ahead.isEmpty() && isAllRead();
+        return ahead.isEmpty() && polls() == 0;
     }
 
-    /** Whether it can use another poll, though some records may still wait for their calls. */
-    public boolean isAllRead() {
-        return index == batch.size() && waiting.isEmpty();
+    /** Whether it has no use for another poll. Records that wait for their calls do not count. */
+    public boolean isFull() {
+        return polls() > 1;
+    }
+
+    private int polls() {
+        return waiting.size() + (index < batch.size() ? 1 : 0);
     }
 
     /** The offset of the first record that has not been processed. */
