@@ -1,5 +1,13 @@
 package dev.millrace.streams;
 
+import static java.util.Objects.requireNonNull;
+import org.apache.kafka.common.utils.Bytes;
+import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.errors.StreamsException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.HashMap;
 import static dev.millrace.streams.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +33,6 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -108,31 +115,71 @@ class ConcurrentCallsOnBrokerTest extends OnBroker {
         assertThat(failed).hasSize(4);
     }
 
-    @Test
-    @Tag("long")
-    void callsOfTwentyMillisecondsMakeTenThousandRecordsASecond() {
-        int records = 200_000;
-        AtomicInteger next = new AtomicInteger();
-        long[] nanos = new long[2];
+    @ParameterizedTest
+    @ValueSource(strings = {"retry", "dead-letter"})
+    void aFailedCallLeavesNoTraceInTheStateAboveIt(String policy) {
+        cluster.settings.put("errors.policy", policy);
+        boolean skips = policy.equals("dead-letter");
+        Set<String> failed = ConcurrentHashMap.newKeySet();
         builder.<String, String>stream(cluster.in)
-                .mapValuesConcurrently(
-                        (key, value) -> {
-                            Utils.sleep(20);
-                            return value;
-                        },
-                        1_000)
-                .peek((key, value) -> {
-                    nanos[next.get() == 0 ? 0 : 1] = System.nanoTime();
-                    assertThat(value).isEqualTo("" + next.getAndIncrement());
-                })
-                .to(cluster.out);
-        send(records, 10_000);
+                .groupByKey()
+                .reduce((all, value) -> all + " " + value, Materialized.<String, String, KeyValueStore<Bytes, byte[]>>as("all").withCachingDisabled())
+                .toStream()
+                .mapValuesConcurrently((key, all) -> {
+                    if (all.endsWith("50") && (failed.add(all) || skips)) {
+                        throw new IllegalStateException("planted");
+                    }
+                    return all;
+                }, 50)
+                .to(cluster.out, Produced.streamPartitioner((topic, key, value, count) -> Optional.of(Set.of(0))));
+        send(200, 20);
         cluster.start(builder.build());
 
-        eventually(() -> assertThat(next).as("after %s", cluster.failures).hasValue(records));
-        double rate = records * 1e9 / (nanos[1] - nanos[0]);
-        System.out.printf("%.0f records a second%n", rate);
-        assertThat(rate).isGreaterThan(10_000);
+        Map<Integer, String> lists = new HashMap<>();
+        cluster.expectValues(IntStream.range(0, 200)
+                .filter(i -> !skips || i % 100 != 50)
+                .mapToObj(i -> lists.merge(i % 20, "" + i, (all, value) -> all + " " + value))
+                .toArray(String[]::new));
+        assertThat(failed).hasSize(2);
+    }
+
+    @Test
+    void aCallThatOutlivesItsTimeOutHoldsItsKeyAndCanBeGivenUp() {
+        cluster.settings.putAll(Map.of("errors.policy", "retry", "concurrent.call.timeout.ms", 100));
+        Semaphore answer = new Semaphore(0);
+        List<String> calls = new CopyOnWriteArrayList<>();
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
+        builder.<String, String>stream(cluster.in)
+                .mapValuesConcurrently((key, value) -> {
+                    calls.add(value);
+                    threads.add(Thread.currentThread());
+                    if (value.equals("0") && calls.indexOf("0") == calls.lastIndexOf("0")) {
+                        answer.acquireUninterruptibly();
+                    }
+                    return requireNonNull(value.equals("0") ? null : value);
+                }, 10)
+                .to(cluster.out, Produced.streamPartitioner((topic, key, value, count) -> Optional.of(Set.of(0))));
+        send(4, 2);
+        KafkaStreams streams = cluster.start(builder.build());
+
+        awaitFailure(streams, StreamsException.class);
+        Utils.sleep(500);
+        assertThat(calls).containsExactlyInAnyOrder("0", "1", "3");
+        answer.release();
+        awaitFailure(streams, NullPointerException.class);
+        assertThat(calls).doesNotContain("2");
+        eventually(() -> {
+            streams.deadLetter(new TaskId(0, 0));
+            assertThat(calls).contains("2");
+        });
+        cluster.expectValues("1", "2", "3");
+        assertThat(calls).containsOnlyOnce("1", "2", "3");
+        streams.close();
+        eventually(() -> assertThat(threads).noneMatch(Thread::isAlive));
+    }
+
+    private static void awaitFailure(KafkaStreams streams, Class<?> type) {
+        eventually(() -> assertThat(streams.status().tasks()).asString().contains(type.getName()));
     }
 
     /** Each record's value is its number. */

@@ -1,5 +1,7 @@
 package dev.millrace.streams;
 
+import dev.millrace.streams.kstream.TimeWindows;
+import dev.millrace.streams.kstream.Suppressed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -141,6 +143,52 @@ class ConcurrentCallsTest extends OnDriver {
 
         assertThat(read("out")).containsExactly("k=v");
         assertThat(steps).containsExactly("above", "call", "call");
+    }
+
+    @Test
+    void aFailedCallOverAFinalResultGivesUpThatAndNotTheRecordWhichReleasedIt() {
+        settings.put("errors.policy", "dead-letter");
+        settings.put("errors.dead.letter.queue.topic.name", "dead");
+        input.groupByKey()
+                .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofMillis(10)))
+                .reduce(String::concat)
+                .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()))
+                .toStream((window, value) -> window.key())
+                .mapValuesConcurrently((key, value) -> "" + Integer.parseInt(value), 4)
+                .to("out");
+        start();
+        pipe("in", "a", "bad", 0);
+        pipe("in", "b", "1", 1);
+        pipe("in", "c", "2", 10);
+        pipe("in", "d", "3", 20);
+
+        assertThat(read("out")).containsExactly("b=1", "c=2");
+        assertThat(output("dead").readValuesToList()).containsExactly("bad");
+    }
+
+    @Test
+    void aRecordThatFailsFarIntoItsCallsLeavesNoOutput() {
+        settings.put("errors.policy", "dead-letter");
+        settings.put("errors.dead.letter.queue.topic.name", "dead");
+        input.flatMapValues(value -> IntStream.range(0, Integer.parseInt(value)).boxed().toList())
+                .mapValuesConcurrently((key, number) -> "" + 3_000 / (3_000 - number), 4)
+                .to("out");
+        start();
+        pipe("in", "a", "6000", 0);
+        pipe("in", "b", "1", 1);
+
+        assertThat(read("out")).containsExactly("b=1");
+        assertThat(output("dead").readValuesToList()).containsExactly("6000");
+    }
+
+    @Test
+    void underTheStopPolicyATestGoesOnAfterAFailedCall() {
+        input.mapValuesConcurrently((key, value) -> "" + Integer.parseInt(value), 4).to("out");
+        start();
+
+        assertThatThrownBy(() -> pipe("in", "k", "bad", 0)).hasCauseInstanceOf(NumberFormatException.class);
+        pipe("in", "k", "1", 1);
+        assertThat(read("out")).containsExactly("k=1");
     }
 
     @Test
