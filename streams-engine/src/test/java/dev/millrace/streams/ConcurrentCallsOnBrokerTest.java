@@ -1,28 +1,27 @@
 package dev.millrace.streams;
 
-import static java.util.Objects.requireNonNull;
-import org.apache.kafka.common.utils.Bytes;
-import dev.millrace.streams.state.KeyValueStore;
-import dev.millrace.streams.processor.TaskId;
-import dev.millrace.streams.errors.StreamsException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
-import java.util.HashMap;
 import static dev.millrace.streams.Cluster.eventually;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.streams.errors.StreamsException;
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Produced;
+import dev.millrace.streams.processor.TaskId;
+import dev.millrace.streams.state.KeyValueStore;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
@@ -32,6 +31,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,14 +123,19 @@ class ConcurrentCallsOnBrokerTest extends OnBroker {
         Set<String> failed = ConcurrentHashMap.newKeySet();
         builder.<String, String>stream(cluster.in)
                 .groupByKey()
-                .reduce((all, value) -> all + " " + value, Materialized.<String, String, KeyValueStore<Bytes, byte[]>>as("all").withCachingDisabled())
+                .reduce(
+                        (all, value) -> all + " " + value,
+                        Materialized.<String, String, KeyValueStore<Bytes, byte[]>>as("all")
+                                .withCachingDisabled())
                 .toStream()
-                .mapValuesConcurrently((key, all) -> {
-                    if (all.endsWith("50") && (failed.add(all) || skips)) {
-                        throw new IllegalStateException("planted");
-                    }
-                    return all;
-                }, 50)
+                .mapValuesConcurrently(
+                        (key, all) -> {
+                            if (all.endsWith("50") && (failed.add(all) || skips)) {
+                                throw new IllegalStateException("planted");
+                            }
+                            return all;
+                        },
+                        50)
                 .to(cluster.out, Produced.streamPartitioner((topic, key, value, count) -> Optional.of(Set.of(0))));
         send(200, 20);
         cluster.start(builder.build());
@@ -150,14 +155,16 @@ class ConcurrentCallsOnBrokerTest extends OnBroker {
         List<String> calls = new CopyOnWriteArrayList<>();
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         builder.<String, String>stream(cluster.in)
-                .mapValuesConcurrently((key, value) -> {
-                    calls.add(value);
-                    threads.add(Thread.currentThread());
-                    if (value.equals("0") && calls.indexOf("0") == calls.lastIndexOf("0")) {
-                        answer.acquireUninterruptibly();
-                    }
-                    return requireNonNull(value.equals("0") ? null : value);
-                }, 10)
+                .mapValuesConcurrently(
+                        (key, value) -> {
+                            calls.add(value);
+                            threads.add(Thread.currentThread());
+                            if (value.equals("0") && calls.indexOf("0") == calls.lastIndexOf("0")) {
+                                answer.acquireUninterruptibly();
+                            }
+                            return requireNonNull(value.equals("0") ? null : value);
+                        },
+                        10)
                 .to(cluster.out, Produced.streamPartitioner((topic, key, value, count) -> Optional.of(Set.of(0))));
         send(4, 2);
         KafkaStreams streams = cluster.start(builder.build());

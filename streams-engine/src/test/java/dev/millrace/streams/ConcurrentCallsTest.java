@@ -1,7 +1,5 @@
 package dev.millrace.streams;
 
-import dev.millrace.streams.kstream.TimeWindows;
-import dev.millrace.streams.kstream.Suppressed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -9,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
 import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.Suppressed;
+import dev.millrace.streams.kstream.TimeWindows;
 import dev.millrace.streams.test.TestRecord;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -170,7 +170,8 @@ class ConcurrentCallsTest extends OnDriver {
     void aRecordThatFailsFarIntoItsCallsLeavesNoOutput() {
         settings.put("errors.policy", "dead-letter");
         settings.put("errors.dead.letter.queue.topic.name", "dead");
-        input.flatMapValues(value -> IntStream.range(0, Integer.parseInt(value)).boxed().toList())
+        input.flatMapValues(value ->
+                        IntStream.range(0, Integer.parseInt(value)).boxed().toList())
                 .mapValuesConcurrently((key, number) -> "" + 3_000 / (3_000 - number), 4)
                 .to("out");
         start();
@@ -183,7 +184,8 @@ class ConcurrentCallsTest extends OnDriver {
 
     @Test
     void underTheStopPolicyATestGoesOnAfterAFailedCall() {
-        input.mapValuesConcurrently((key, value) -> "" + Integer.parseInt(value), 4).to("out");
+        input.mapValuesConcurrently((key, value) -> "" + Integer.parseInt(value), 4)
+                .to("out");
         start();
 
         assertThatThrownBy(() -> pipe("in", "k", "bad", 0)).hasCauseInstanceOf(NumberFormatException.class);

@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.serialization.Serdes;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,19 @@ class GuidesTest extends OnDriver {
                 .map(example -> example.group(1).replaceAll("\\s", ""))
                 .toList();
         assertThat(examples).isNotEmpty().allMatch(source::contains);
+    }
+
+    @Test
+    void pricesAreLookedUpSideBySide() {
+        Map<String, String> prices = Map.of("anvil", "99");
+        builder.<String, String>stream("orders")
+                .filter((order, item) -> item != null)
+                .mapValuesConcurrently((order, item) -> prices.get(item), 1_000)
+                .to("prices");
+        start();
+        pipe("orders", "o1", "anvil", 0);
+
+        assertThat(read("prices")).containsExactly("o1=99");
     }
 
     @Test
