@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -54,8 +55,17 @@ public final class ChangelogBounds {
         }));
     }
 
-    /** The part of an input below the group's offset. */
-    public static Changelog.Bounds upTo(long committed, Changelog.Bounds held) {
+    /** Cuts the bounds of those changelogs that are inputs at the group's offsets. What lies beyond has yet to be processed. */
+    public static Map<TopicPartition, Changelog.Bounds> processed(
+            Map<TopicPartition, Changelog.Bounds> bounds,
+            Set<TopicPartition> inputs,
+            ToLongFunction<TopicPartition> committed) {
+        Map<TopicPartition, Changelog.Bounds> cut = new HashMap<>(bounds);
+        inputs.forEach(input -> cut.computeIfPresent(input, (key, held) -> upTo(committed.applyAsLong(input), held)));
+        return cut;
+    }
+
+    private static Changelog.Bounds upTo(long committed, Changelog.Bounds held) {
         return new Changelog.Bounds(
                 held.topicId(),
                 held.start(),

@@ -42,6 +42,11 @@ final class Assigned {
         default @Nullable Task task() {
             return null;
         }
+
+        /** Whether the stores of its task have been read from their checkpoints, and so know their positions. */
+        default boolean hasResumed() {
+            return true;
+        }
     }
 
     /** For its topics, its committed offsets or its directory. */
@@ -57,7 +62,12 @@ final class Assigned {
             Map<TopicPartition, Start> starts,
             List<Replay> followed,
             CompletableFuture<Map<TopicPartition, Changelog.Bounds>> bounds)
-            implements Phase {}
+            implements Phase {
+        @Override
+        public boolean hasResumed() {
+            return !followed.isEmpty();
+        }
+    }
 
     record Restoring(Task task, Map<TopicPartition, Start> starts, List<Replay> replays) implements Phase {}
 

@@ -18,7 +18,7 @@ import org.apache.kafka.common.KafkaException;
  * cost, so a spare core makes the worker a quarter faster. The worker's thread calls all methods but {@link #close}.
  */
 final class Courier {
-    private static final int PARCEL_BYTES = 64 << 10;
+    private static final int PARCEL_BYTES = 256 << 10;
     private static final int BACKLOG_BYTES = 4 << 20;
 
     private final Producer<byte[], byte[]> producer;

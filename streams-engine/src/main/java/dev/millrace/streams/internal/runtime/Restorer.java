@@ -55,7 +55,7 @@ final class Restorer implements AutoCloseable {
 
     /** Whether no replay is known to be behind. */
     boolean isIdle() {
-        return replays.isEmpty() || replays.stream().allMatch(replay -> replay.isDone() || replay.isBroken());
+        return replays.stream().allMatch(replay -> replay.isDone() || replay.isBroken());
     }
 
     /**
@@ -64,6 +64,9 @@ final class Restorer implements AutoCloseable {
      * @param wait how long to wait for records if some are known to be missing
      */
     int advance(Duration wait) {
+        if (replays.isEmpty() && reading.isEmpty()) {
+            return 0;
+        }
         long deadline = time.milliseconds() + TURN_MS;
         int records = 0;
         for (int polls = 0; polls < POLLS_A_TURN && time.milliseconds() < deadline; polls++) {

@@ -15,7 +15,6 @@ import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
 import dev.millrace.streams.processor.StateStore;
 import dev.millrace.streams.processor.TaskId;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +113,7 @@ final class Standbys {
     }
 
     /** Whether a warm-up is waiting to hear of its changelogs, and the worker should look again soon. */
-    boolean awaitAnswer() {
+    boolean isAwaitingSurvey() {
         return survey != null && !warmUps.isEmpty();
     }
 
@@ -134,10 +133,7 @@ final class Standbys {
 
     void addCopiesTo(Map<TaskId, Copy> copies) {
         for (Standby standby : standbys.values()) {
-            Task task = standby.task;
-            long position = task == null || standby.replays.isEmpty()
-                    ? shared.directory().leftovers.positionOf(standby.id)
-                    : Tenancy.positionOf(task);
+            long position = Tenancy.positionOf(standby.id, standby.replays.isEmpty() ? null : standby.task, shared);
             copies.put(
                     standby.id,
                     new Copy(standby.isWithin(acceptableLag) ? Copy.Kind.CAUGHT_UP : Copy.Kind.FOLLOWING, position));
@@ -185,14 +181,8 @@ final class Standbys {
                         : whole.thenCombine(
                                 shared.brokers()
                                         .committedOffsets(shared.config().applicationId()),
-                                (bounds, committed) -> {
-                                    Map<TopicPartition, Changelog.Bounds> processed = new HashMap<>(bounds);
-                                    inputs.forEach(input -> processed.computeIfPresent(
-                                            input,
-                                            (key, held) ->
-                                                    ChangelogBounds.upTo(committed.getOrDefault(input, 0L), held)));
-                                    return processed;
-                                }));
+                                (bounds, committed) -> ChangelogBounds.processed(
+                                        bounds, inputs, input -> committed.getOrDefault(input, 0L))));
     }
 
     private void evaluate(Survey answered, long now) {

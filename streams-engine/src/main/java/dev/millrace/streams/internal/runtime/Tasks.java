@@ -87,13 +87,11 @@ final class Tasks {
         for (Assigned task : all()) {
             Task open = task.phase.task();
             if (open != null) {
-                boolean unread = task.phase instanceof Assigned.Measuring measuring
-                        && measuring.followed().isEmpty();
                 copies.put(
                         task.id,
                         new Copy(
                                 Copy.Kind.ACTIVE,
-                                unread ? shared.directory().leftovers.positionOf(task.id) : Tenancy.positionOf(open)));
+                                Tenancy.positionOf(task.id, task.phase.hasResumed() ? open : null, shared)));
             }
         }
     }
@@ -133,11 +131,7 @@ final class Tasks {
             if (task != null) {
                 Task open = task.phase.task();
                 if (open != null) {
-                    stop(
-                            task,
-                            open,
-                            !(task.phase instanceof Assigned.Measuring measuring
-                                    && measuring.followed().isEmpty()));
+                    stop(task, open, task.phase.hasResumed());
                 }
                 forget(task);
             }
@@ -229,19 +223,17 @@ final class Tasks {
     private void restore(Assigned task, Assigned.Measuring measuring) {
         Map<TopicPartition, Changelog.Bounds> bounds;
         try {
-            bounds = new HashMap<>(Brokers.await(measuring.bounds()));
+            bounds = ChangelogBounds.processed(
+                    Brokers.await(measuring.bounds()), measuring.starts().keySet(), input -> {
+                        Start start = Objects.requireNonNull(measuring.starts().get(input));
+                        return start.committed() ? start.offset().offset() : 0;
+                    });
         } catch (RetriableException e) {
             // The supervisor reports an outage or a missing topic.
             abandon(task);
             return;
         }
-        // What lies beyond an input's committed offset has yet to be processed.
-        measuring
-                .starts()
-                .forEach((input, start) -> bounds.computeIfPresent(
-                        input,
-                        (key, held) -> ChangelogBounds.upTo(
-                                start.committed() ? start.offset().offset() : 0, held)));
+
         long now = shared.time().milliseconds();
         measuring.task().setTime(now);
         if (!measuring.followed().stream()
@@ -254,10 +246,10 @@ final class Tasks {
         task.phase = new Assigned.Restoring(measuring.task(), measuring.starts(), replays);
         for (Changelog changelog : measuring.task().state().changelogs()) {
             Changelog.Bounds held = Objects.requireNonNull(bounds.get(changelog.partition()));
-            if (measuring.followed().isEmpty()) {
-                changelog.resumeFrom(held);
-            } else {
+            if (measuring.hasResumed()) {
                 changelog.extend(held.end());
+            } else {
+                changelog.resumeFrom(held);
             }
             Replay replay = new Replay(changelog, held, now, false, watcher);
             replays.add(replay);

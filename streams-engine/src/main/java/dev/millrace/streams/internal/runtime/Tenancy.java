@@ -57,8 +57,12 @@ final class Tenancy {
         }
     }
 
-    /** The sum of the changelog offsets that the task's stores reflect. */
-    static long positionOf(Task task) {
-        return task.state().changelogs().stream().mapToLong(Changelog::position).sum();
+    /** The sum of the changelog offsets that a task's stores reflect. Until it has resumed, its directory tells that. */
+    static long positionOf(TaskId id, @Nullable Task resumed, Shared shared) {
+        return resumed == null
+                ? shared.directory().leftovers.positionOf(id)
+                : resumed.state().changelogs().stream()
+                        .mapToLong(Changelog::position)
+                        .sum();
     }
 }

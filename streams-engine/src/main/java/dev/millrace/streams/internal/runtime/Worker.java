@@ -282,7 +282,7 @@ final class Worker {
         if (working || !restorer.isIdle()) {
             return 0;
         }
-        long wait = isRunning() && !standbys.awaitAnswer() ? pollMs : LAUNCH_WAIT_MS;
+        long wait = isRunning() && !standbys.isAwaitingSurvey() ? pollMs : LAUNCH_WAIT_MS;
         return group.isRebalancing() || shared.controls().paused
                 ? wait
                 : pace.limit(wait, tasks.running(), time.milliseconds());

@@ -14,7 +14,10 @@ import java.util.function.Function;
 
 /** What the stores of one process share: the disk, the threads that write to it, and the heap budget. */
 public final class StateResources {
-    /** RocksDB, and a writer for each core. */
+    /** A small checkpoint mostly waits for the disk to sync, so few cores still get this many writers. */
+    private static final int FEWEST_WRITERS = 8;
+
+    /** RocksDB, and threads to write to it. */
     public static final StateResources REAL = new StateResources(
             (directory, config) ->
                     new RocksDisk(directory, config.getLong(StreamsConfig.STATE_NATIVE_MAX_BYTES_CONFIG)),
@@ -42,9 +45,9 @@ public final class StateResources {
     }
 
     private static Executor writerThreads() {
-        int cores = Runtime.getRuntime().availableProcessors();
+        int count = Math.max(FEWEST_WRITERS, Runtime.getRuntime().availableProcessors());
         ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(cores, cores, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+                new ThreadPoolExecutor(count, count, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
                     Thread thread = new Thread(work, "millrace-checkpoint");
                     thread.setDaemon(true);
                     return thread;

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
@@ -33,11 +34,12 @@ final class Families implements AutoCloseable {
     private final Map<String, ColumnFamilyHandle> filled = new HashMap<>();
     private final Set<String> wiped = new HashSet<>();
 
-    Families(Path path, Tuning tuning) throws RocksDBException {
+    /** A new database is made with the wanted families. */
+    Families(Path path, Set<String> wanted, Tuning tuning) throws RocksDBException {
         this.tuning = tuning;
         // This loads the library.
         DBOptions options = tuning.database();
-        List<String> names = namesIn(path);
+        List<String> names = namesIn(path, wanted);
         List<ColumnFamilyHandle> opened = new ArrayList<>();
         this.database = RocksDB.open(options, path.toString(), descriptors(names), opened);
         register(names, opened);
@@ -129,14 +131,16 @@ final class Families implements AutoCloseable {
                 .toList();
     }
 
-    private static List<String> namesIn(Path path) throws RocksDBException {
+    private static List<String> namesIn(Path path, Set<String> wanted) throws RocksDBException {
         List<byte[]> listed = List.of();
         if (Files.exists(path.resolve("CURRENT"))) {
             try (Options options = new Options()) {
                 listed = RocksDB.listColumnFamilies(options, path.toString());
             }
         }
-        return (listed.isEmpty() ? List.of(RocksDB.DEFAULT_COLUMN_FAMILY) : listed)
-                .stream().map(name -> new String(name, UTF_8)).toList();
+        return listed.isEmpty()
+                ? Stream.concat(Stream.of(new String(RocksDB.DEFAULT_COLUMN_FAMILY, UTF_8)), wanted.stream())
+                        .toList()
+                : listed.stream().map(name -> new String(name, UTF_8)).toList();
     }
 }

@@ -51,6 +51,7 @@ final class Rocks {
         cache = new LRUCache(budget, CACHE_SHARD_BITS, false, 0.5);
         database = new DBOptions()
                 .setCreateIfMissing(true)
+                .setCreateMissingColumnFamilies(true)
                 // Stalls stay off: with several databases they can block a writer for good.
                 .setWriteBufferManager(new WriteBufferManager(budget / 2, cache, false))
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)

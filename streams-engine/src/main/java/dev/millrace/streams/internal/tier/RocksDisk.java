@@ -194,7 +194,7 @@ public final class RocksDisk implements Disk {
 
     private Families open() throws RocksDBException, IOException {
         checkFormat();
-        families = new Families(path, tuning);
+        families = new Families(path, wanted, tuning);
         return families;
     }
 

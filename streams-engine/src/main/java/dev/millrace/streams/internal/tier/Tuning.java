@@ -37,7 +37,10 @@ final class Tuning implements AutoCloseable {
         closers.add(own::close);
         families.put(family, own);
         if (database == null) {
-            database = new DBOptions(options).setCreateIfMissing(true).setErrorIfExists(false);
+            database = new DBOptions(options)
+                    .setCreateIfMissing(true)
+                    .setCreateMissingColumnFamilies(true)
+                    .setErrorIfExists(false);
             closers.add(database::close);
         }
     }
