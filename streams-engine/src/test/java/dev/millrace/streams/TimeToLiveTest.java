@@ -194,17 +194,16 @@ class TimeToLiveTest extends OnDriver {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aDeletionThatFailsIsADeadLetterOfItsOwn(boolean afterAWrite) {
+    @ValueSource(strings = {"nothing", "a store", "a cached store"})
+    void aDeletionThatFailsIsADeadLetterOfItsOwn(String between) {
         settings.put("errors.policy", "dead-letter");
         settings.put("errors.dead.letter.queue.topic.name", "letters");
         KTable<String, String> rows = builder.table("in", expiring("rows"));
-        (afterAWrite
-                        ? rows.mapValues(
-                                value -> value,
-                                Materialized.<String, String, KeyValueStore<Bytes, byte[]>>as("copy")
-                                        .withCachingDisabled())
-                        : rows)
+        Materialized<String, String, KeyValueStore<Bytes, byte[]>> copy = Materialized.as("copy");
+        if (between.equals("a store")) {
+            copy.withCachingDisabled();
+        }
+        (between.equals("nothing") ? rows : rows.mapValues(value -> value, copy))
                 .toStream()
                 .peek((key, value) -> failIf(key.equals("a") && value == null))
                 .to("out");

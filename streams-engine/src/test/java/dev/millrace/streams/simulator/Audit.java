@@ -51,6 +51,17 @@ final class Audit implements FakeCluster.Witness {
             return offsets.getOrDefault(log.partition, 0);
         }
 
+        /** The time of the record that follows the committed ones of the first input, or zero. */
+        long nextTime() {
+            Log log = sources.get(0);
+            return log.history.stream()
+                    .skip(committed(log))
+                    .filter(Log.Entry::isCommitted)
+                    .mapToLong(entry -> entry.record.timestamp())
+                    .findFirst()
+                    .orElse(0);
+        }
+
         private void report(String name, String wrong) {
             if (wrong != null) {
                 run.world.violate("Partition %d of %s %s.".formatted(partition, name, wrong));

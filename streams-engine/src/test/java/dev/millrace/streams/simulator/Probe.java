@@ -169,7 +169,15 @@ record Probe(StoreKind kind, boolean logged, int tickMs, boolean scansAtStart) i
             if (seen < task.inputs.size()) {
                 return "has committed %s without its output".formatted(task.inputs.get(seen));
             }
-            return probe.logged ? compare("changelog", changelog(), true) : null;
+            Map<Slot, String> logged = changelog();
+            if (probe.kind.expires()) {
+                // Deletions go ahead of the record that makes them due, and may be committed without it.
+                long next = task.nextTime();
+                model.all()
+                        .forEach((slot, ids) ->
+                                logged.computeIfAbsent(slot, gone -> model.diesBy(slot, next) ? ids : null));
+            }
+            return probe.logged ? compare("changelog", logged, true) : null;
         }
 
         private String compare(String what, Map<Slot, String> found, boolean keepsExpired) {
@@ -227,7 +235,9 @@ record Probe(StoreKind kind, boolean logged, int tickMs, boolean scansAtStart) i
                 }
                 if (input.action() == Input.Action.DELETE) {
                     deleted.add(slot);
-                } else if (offset < below && !deleted.contains(slot)) {
+                } else if (offset < below
+                        && !deleted.contains(slot)
+                        && !(probe.kind.expires() && input.time() <= run.feed.latestTime() - Slots.LIFE_MS)) {
                     String ids = found.get(slot);
                     if (ids == null || !ids.contains("," + input.id() + ",")) {
                         return "lacks %s in its %s, which has %s".formatted(input, what, ids);

@@ -206,7 +206,12 @@ final class Scenario {
                 List<StoreKind> kinds = Arrays.stream(StoreKind.values())
                         .filter(kind -> withLog || kind.isOnDisk())
                         .toList();
-                add(new Probe(world.pick(kinds), withLog, left == 1 ? tickMs : 0, world.oneIn(2)));
+                StoreKind kind = world.pick(kinds);
+                // A tick may come while keys expire, when nothing that is committed says what it should see.
+                add(new Probe(kind, withLog, left == 1 && !kind.expires() ? tickMs : 0, world.oneIn(2)));
+            }
+            if (world.oneIn(6)) {
+                add(new Expiring(!world.oneIn(3), world.oneIn(4), world.oneIn(3)));
             }
             addSome(Dsl.Operator.IN_ANY_ORDER, world.oneIn(5) ? 1 : 0, world);
         } else if (shape <= 82) {

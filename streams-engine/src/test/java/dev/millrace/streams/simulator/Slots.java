@@ -10,6 +10,9 @@ interface Slots {
     /** No multiple of the width, so that no slot lies where the kinds of store differ by a millisecond. */
     long RETENTION_MS = 125_000;
 
+    /** The time to live, where there is one. About every other key is written again within it. */
+    long LIFE_MS = 20_000;
+
     /** The time is zero in a key-value store. */
     record Slot(String key, long time) {
         /** A stored value names its slot, so the audit reads a changelog without knowing the layout of its keys. */
@@ -58,7 +61,9 @@ interface Slots {
     final class Model implements Slots {
         private final StoreKind kind;
         private final Map<Slot, String> lists = new HashMap<>();
+        private final Map<Slot, Long> written = new HashMap<>();
         private long clock;
+        private long streamTime;
 
         Model(StoreKind kind) {
             this.kind = kind;
@@ -66,6 +71,19 @@ interface Slots {
 
         boolean hasExpired(Slot slot) {
             return slot.time <= clock - RETENTION_MS;
+        }
+
+        /** Whether the slot's time to live ends by this stream time. */
+        boolean diesBy(Slot slot, long time) {
+            return kind.expires() && written.get(slot) <= time - LIFE_MS;
+        }
+
+        @Override
+        public String apply(Input input, Slot slot) {
+            streamTime = Math.max(streamTime, input.time());
+            lists.keySet().removeIf(any -> diesBy(any, streamTime));
+            written.put(slot, streamTime);
+            return Slots.super.apply(input, slot);
         }
 
         @Override

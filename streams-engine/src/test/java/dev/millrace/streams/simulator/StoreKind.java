@@ -30,6 +30,8 @@ enum StoreKind {
     KEY_VALUE_WITH_HEADERS,
     KEY_VALUE_IN_MEMORY,
     KEY_VALUE_LRU,
+    KEY_VALUE_EXPIRING,
+    KEY_VALUE_EXPIRING_IN_MEMORY,
     KEY_VALUE_OF_THE_USER,
     WINDOW,
     WINDOW_TIMESTAMPED,
@@ -51,6 +53,10 @@ enum StoreKind {
         return !name().endsWith("IN_MEMORY") && this != KEY_VALUE_LRU && this != KEY_VALUE_OF_THE_USER;
     }
 
+    boolean expires() {
+        return this == KEY_VALUE_EXPIRING || this == KEY_VALUE_EXPIRING_IN_MEMORY;
+    }
+
     boolean hasDuplicates() {
         return this == WINDOW_WITH_DUPLICATES || this == WINDOW_WITH_DUPLICATES_IN_MEMORY;
     }
@@ -68,6 +74,10 @@ enum StoreKind {
                 Stores.timestampedKeyValueStoreWithHeadersBuilder(
                         Stores.persistentTimestampedKeyValueStoreWithHeaders(name), TEXT, TEXT);
             case KEY_VALUE_IN_MEMORY -> Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(name), TEXT, TEXT);
+            case KEY_VALUE_EXPIRING, KEY_VALUE_EXPIRING_IN_MEMORY ->
+                (isOnDisk() ? KEY_VALUE : KEY_VALUE_IN_MEMORY)
+                        .builder(name, run)
+                        .withTimeToLive(Duration.ofMillis(Slots.LIFE_MS));
             case KEY_VALUE_LRU -> Stores.keyValueStoreBuilder(Stores.lruMap(name, Input.KEYS + 1), TEXT, TEXT);
             case KEY_VALUE_OF_THE_USER ->
                 Stores.keyValueStoreBuilder(UsersStore.supplier(name, () -> run.stepping), TEXT, TEXT);

@@ -51,4 +51,15 @@ public final class Expiries {
     public void step() {
         requireNonNull(mostOverdue).step();
     }
+
+    /** The highest stream time for which a step was taken since the last commit, or -1. */
+    public long deletingTo() {
+        return stores.stream().mapToLong(store -> store.deletingTo).max().orElse(-1);
+    }
+
+    /** A commit has ended. Gives the highest stream time by which every store has deleted what was due, or -1. */
+    public long committed() {
+        stores.forEach(store -> store.deletingTo = -1);
+        return stores.stream().mapToLong(store -> store.deletedTo).min().orElse(-1);
+    }
 }

@@ -31,6 +31,9 @@ final class Expiry {
     private static final int GRID_POINTS = 4;
     private static final int REMEMBERED_MOVES = 16;
 
+    long deletingTo = -1;
+    long deletedTo = -1;
+
     private final Contents contents;
     private final Tier tier;
     private final long timeToLiveMs;
@@ -88,7 +91,11 @@ final class Expiry {
             return Long.MAX_VALUE;
         }
         long horizon = streamTime - timeToLiveMs;
-        return listed.firstTime() > horizon ? -1 : horizon - listed.firstTime();
+        if (listed.firstTime() <= horizon) {
+            return horizon - listed.firstTime();
+        }
+        deletedTo = Math.max(deletedTo, streamTime);
+        return -1;
     }
 
     /** Comes before each write of a value. */
@@ -104,6 +111,7 @@ final class Expiry {
 
     /** Does a bounded part of what is due: lists a page of keys, or deletes at most one. */
     void step() {
+        deletingTo = Math.max(deletingTo, now);
         if (listed == null) {
             listed = new Deadlines(tier.agenda());
             contents.flushLiveValues();

@@ -37,6 +37,9 @@ public final class Hold {
     /** Below these offsets tables emit after each record, to find the one whose update fails. */
     private Map<TopicPartition, Long> searchUntil = Map.of();
 
+    /** A failure with no record may lie in any deletion of expired keys up to this stream time. */
+    private long expiringTo = -1;
+
     /** The failures over things that were held back, which a replay is to give up when it comes to them. */
     private final List<StepFailure> condemned = new ArrayList<>();
 
@@ -140,18 +143,25 @@ public final class Hold {
         searchUntil = new HashMap<>(until);
     }
 
+    void awaitExpiry(long streamTime) {
+        expiringTo = streamTime;
+    }
+
     /** Only a commit puts a failure behind the task, since a rewind could otherwise meet it again. */
-    void committed(List<InputQueue> inputs, long nowMs) {
+    void committed(List<InputQueue> inputs, long nowMs, long expiredTo) {
         givenUp.clear();
         if (isClear()) {
             return;
         }
-        if (partition == null ? isDue(nowMs) : inputs.stream().anyMatch(this::isPast)) {
+        boolean expired = expiredTo >= expiringTo;
+        if (partition == null ? isDue(nowMs) && expired : inputs.stream().anyMatch(this::isPast)) {
             failure = null;
             // A replay need not release the same things. Only a punctuator can still be on its way to them.
             condemned.removeIf(verdict -> verdict.partition() != null);
         }
-        if (inputs.stream().allMatch(input -> input.nextOffset() >= searchUntil.getOrDefault(input.partition(), 0L))) {
+        if (expired
+                && inputs.stream()
+                        .allMatch(input -> input.nextOffset() >= searchUntil.getOrDefault(input.partition(), 0L))) {
             searchUntil = Map.of();
         }
     }

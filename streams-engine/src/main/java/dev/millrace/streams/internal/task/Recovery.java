@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.task;
 
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Released;
+import dev.millrace.streams.internal.state.Expiries;
 import dev.millrace.streams.internal.state.TaskState;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ final class Recovery {
     private final Hold hold;
     private final TaskContext task;
     private final TaskState state;
+    private final @Nullable Expiries expiries;
     private final List<InputQueue> inputs;
     private final Savepoint beforeRecord;
     private long sentAtCommit;
@@ -32,6 +34,7 @@ final class Recovery {
         this.hold = hold;
         this.task = task;
         this.state = state;
+        this.expiries = state.expiries();
         this.inputs = inputs;
         this.beforeRecord = new Savepoint(task, state);
         hold.reopened();
@@ -112,22 +115,24 @@ final class Recovery {
     }
 
     Rewind otherFailed(StepFailure failure) {
+        hold.awaitExpiry(failure.partition() == null ? expiringTo() : -1);
         hold.blame(failure, task.taskId(), task.nowMs);
         return rewind();
     }
 
-    /** An update that waited for the commit stands for many records, any of which may be at fault. */
+    /** An update that waited for the commit stands for many records or expired keys, any of which may be at fault. */
     Rewind emitFailed(StepFailure failure) {
-        if (isCareful() || failure.partition() == null) {
+        if (isCareful() || (failure.partition() == null && expiringTo() < 0)) {
             return otherFailed(failure.withoutRecord());
         }
+        hold.awaitExpiry(expiringTo());
         hold.search(inputs.stream().collect(Collectors.toMap(InputQueue::partition, InputQueue::nextOffset)));
         return rewind();
     }
 
     void committed() {
         sentAtCommit = task.outbox.sent();
-        hold.committed(inputs, task.nowMs);
+        hold.committed(inputs, task.nowMs, expiries == null ? -1 : expiries.committed());
     }
 
     /** Gives the failure if it has been undone, and its cause is to be a dead letter. */
@@ -173,6 +178,10 @@ final class Recovery {
         input.skip(task.inFlight());
         task.handlers.deadLetter(failure.nodeName(), failure.exception());
         task.tally.countDropped(DropReason.DEAD_LETTERED);
+    }
+
+    private long expiringTo() {
+        return expiries == null ? -1 : expiries.deletingTo();
     }
 
     private Rewind rewind() {

@@ -152,7 +152,8 @@ public final class Agenda {
         range.clear();
         long length = all.stream().mapToLong(key -> key.length).sum();
         keyBytes -= length + (long) KEY_OVERHEAD * all.size();
-        long count = Math.min(length / PAGE_BYTES, all.size() / LEAST_PAGE_KEYS) + 1;
+        // The pages' bounds never leave memory. Pages that grow with their number keep them to the root of the whole.
+        long count = Math.min(length / PAGE_BYTES, all.size() / Math.max(LEAST_PAGE_KEYS, pages.size())) + 1;
         for (long i = 0; i < count && !all.isEmpty(); i++) {
             List<byte[]> part = all.subList((int) (all.size() * i / count), (int) (all.size() * (i + 1) / count));
             Stretch page = new Stretch(part.get(0), part.get(part.size() - 1), file.write(part));
