@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +18,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -37,7 +39,9 @@ final class Cluster implements AutoCloseable {
     private final String address;
     private final Admin admin;
 
-    /** The inputs' numbers of partitions. Other topics have the usual. */
+    private final Set<Input> loaded = new HashSet<>();
+
+    /** The topics' numbers of partitions. */
     private final Map<String, Integer> widths = new ConcurrentHashMap<>();
 
     Cluster(String address) {
@@ -51,8 +55,12 @@ final class Cluster implements AutoCloseable {
 
     /** Creates a topic, and waits until the leader of each partition answers. */
     void create(String topic) {
-        NewTopic settings =
-                new NewTopic(topic, partitions(topic).size(), (short) 1).configs(Map.of("retention.ms", "-1"));
+        create(topic, PARTITIONS);
+    }
+
+    void create(String topic, int partitions) {
+        widths.put(topic, partitions);
+        NewTopic settings = new NewTopic(topic, partitions, (short) 1).configs(Map.of("retention.ms", "-1"));
         join(admin.createTopics(List.of(settings)).all());
         // Asking for the offsets of a topic that the broker has not heard of yet makes the client log an error.
         while (!topics().contains(topic)) {
@@ -64,15 +72,19 @@ final class Cluster implements AutoCloseable {
     /** Writes the input's topic, unless all of it is there. */
     void load(Input input) {
         String topic = input.topic();
+        if (loaded.contains(input)) {
+            return;
+        }
         widths.put(topic, input.partitions());
         if (topics().contains(topic)) {
             if (size(topic) == input.records()) {
+                loaded.add(input);
                 return;
             }
             join(admin.deleteTopics(List.of(topic)).all());
         }
         Benchmark.progress("Loading " + topic);
-        create(topic);
+        create(topic, input.partitions());
         String compression = input.trait() == Input.Trait.COMPRESSED ? "zstd" : "none";
         try (KafkaProducer<byte[], byte[]> producer = producer(Map.of(
                 "batch.size", MIB / 4, "linger.ms", 100, "send.buffer.bytes", MIB, "compression.type", compression))) {
@@ -84,6 +96,29 @@ final class Cluster implements AutoCloseable {
         if (size(topic) != input.records()) {
             throw new IllegalStateException("Only " + size(topic) + " records reached " + topic);
         }
+        loaded.add(input);
+    }
+
+    /** Sets a closed application back by this many records in each partition of a topic. */
+    void rewind(String group, String topic, int records) {
+        // An engine may leave its place in the group to time out.
+        if (members(group) > 0) {
+            join(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                    .all());
+        }
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        endOffsets(topic).forEach((partition, end) -> offsets.put(partition, new OffsetAndMetadata(end - records)));
+        join(admin.alterConsumerGroupOffsets(group, offsets).all());
+    }
+
+    /** Returns the size of the group, as the broker has it. */
+    int members(String group) {
+        return join(admin.describeConsumerGroups(List.of(group)).all())
+                .values()
+                .iterator()
+                .next()
+                .members()
+                .size();
     }
 
     /** Fails unless the group has committed the whole topic. */
@@ -105,7 +140,16 @@ final class Cluster implements AutoCloseable {
         Map<TopicPartition, Long> ends = endOffsets(topic);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         KafkaConsumer<byte[], byte[]> consumer = consumer(
-                topic, Map.of("max.poll.records", 20_000, "receive.buffer.bytes", MIB, "fetch.max.wait.ms", 20));
+                topic,
+                Map.of(
+                        "max.poll.records",
+                        20_000,
+                        "receive.buffer.bytes",
+                        MIB,
+                        "fetch.max.wait.ms",
+                        20,
+                        "check.crcs",
+                        false));
         try {
             while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 if (System.nanoTime() - deadline > 0) {

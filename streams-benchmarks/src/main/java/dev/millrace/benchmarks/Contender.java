@@ -8,6 +8,7 @@ enum Contender {
     MILLRACE("millrace", "millrace"),
     KAFKA("kafka", "kafka"),
     KAFKA_TUNED("kafka-tuned", "kafka"),
+    BARE("bare", "bare"),
     STARTER("starter", "starter");
 
     private static final int MIB = 1 << 20;
@@ -28,6 +29,10 @@ enum Contender {
         return this == MILLRACE || this == STARTER;
     }
 
+    boolean isPeer() {
+        return this == KAFKA || this == KAFKA_TUNED;
+    }
+
     String mainClass() {
         return Contender.class.getPackageName() + "." + programs + ".Main";
     }
@@ -35,6 +40,10 @@ enum Contender {
     /** Returns what differs from the engine's defaults, given what all engines have in common. */
     Map<String, String> settings(Map<String, String> common) {
         Map<String, String> settings = new HashMap<>(common);
+        if (isMillrace()) {
+            // It is exactly-once without being asked.
+            Row.EXACTLY_ONCE.forEach(settings::remove);
+        }
         if (this == KAFKA_TUNED) {
             settings.put("producer.batch.size", Integer.toString(MIB / 4));
             settings.put("max.poll.records", "5000");

@@ -24,7 +24,10 @@ final class Delays {
     }
 
     /** The delays of the measured records. */
-    record Percentiles(int records, double p50Ms, double p99Ms, double maxMs) {}
+    record Percentiles(int records, double p50Ms, double p99Ms, double maxMs) {
+        /** Of an engine that did not run. */
+        static final Percentiles NONE = new Percentiles(0, Double.NaN, Double.NaN, Double.NaN);
+    }
 
     synchronized void sent(ByteBuffer key, long nanos, boolean measured) {
         tallies.computeIfAbsent(key, absent -> new Tally()).sent.add(new Sent(nanos, measured));
@@ -34,7 +37,7 @@ final class Delays {
     synchronized void seen(ByteBuffer key, long count, long nanos) {
         Tally tally = tallies.get(key);
         if (tally == null || count > tally.sent.size()) {
-            throw new IllegalStateException("A count of " + count + " is more than was sent for its key and window");
+            throw new IllegalStateException("A count of " + count + " is more than was sent for its key");
         }
         while (tally.seen < count) {
             Sent sent = tally.sent.get(tally.seen++);
@@ -43,6 +46,12 @@ final class Delays {
                 waiting--;
             }
         }
+    }
+
+    /** Notes a result that stands for its key's next record. */
+    synchronized void seenNext(ByteBuffer key, long nanos) {
+        Tally tally = tallies.get(key);
+        seen(key, tally == null ? 1 : tally.seen + 1, nanos);
     }
 
     /** Returns how many measured records no count has included yet. */

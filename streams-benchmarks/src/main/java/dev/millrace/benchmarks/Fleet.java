@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.utils.Utils;
 
 /** The instances of one counting application under {@link Traffic}, each a JVM with a state directory of its own. */
@@ -22,7 +21,6 @@ final class Fleet implements AutoCloseable {
     private final Contender contender;
     private final Application application;
     private final Map<String, String> settings;
-    private final Admin admin;
     private final Map<String, Jvm> running = new HashMap<>();
 
     Fleet(Bench bench, Contender contender, int keys, Map<String, String> more) {
@@ -31,7 +29,6 @@ final class Fleet implements AutoCloseable {
         application = bench.application("fleet", contender, Row.EXACTLY_ONCE);
         settings = new HashMap<>(more);
         settings.putAll(application.settings());
-        admin = Admin.create(Map.of("bootstrap.servers", bench.cluster().address()));
         bench.cluster().create(input());
         traffic = new Traffic(bench.cluster(), input(), application.output(), keys);
     }
@@ -83,12 +80,7 @@ final class Fleet implements AutoCloseable {
 
     /** The size of the group, as the broker has it. */
     int members() {
-        return admin.describeConsumerGroups(List.of(application.id()))
-                .all()
-                .thenApply(groups -> groups.values().iterator().next().members().size())
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
+        return bench.cluster().members(application.id());
     }
 
     /** Waits until every partition's output has caught up with the input so far. */
@@ -124,7 +116,6 @@ final class Fleet implements AutoCloseable {
     @Override
     public void close() {
         try (application;
-                admin;
                 traffic) {
             running.values().forEach(Jvm::kill);
         }

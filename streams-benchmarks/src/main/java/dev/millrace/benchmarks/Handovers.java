@@ -115,9 +115,7 @@ final class Handovers {
         }
 
         private static String median(List<List<Double>> runs, int column) {
-            double[] sorted =
-                    runs.stream().mapToDouble(run -> run.get(column)).sorted().toArray();
-            double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+            double median = Figures.median(runs.stream().mapToDouble(run -> run.get(column)));
             return Double.isInfinite(median) ? "over " + SHARE_LIMIT.toSeconds() : Report.number(median, 2);
         }
     }

@@ -69,7 +69,7 @@ record Input(Distribution distribution, int keys, int records, int partitions, T
     }
 
     static Input zipf(int records) {
-        return new Input(Distribution.ZIPF, 100_000, records);
+        return new Input(Distribution.ZIPF, View.ZIPF_USERS, records);
     }
 
     static Input uniform(int keys, int records) {

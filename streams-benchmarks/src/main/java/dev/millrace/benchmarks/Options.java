@@ -2,11 +2,13 @@ package dev.millrace.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,19 +18,22 @@ import org.jspecify.annotations.Nullable;
 /** The command line. */
 final class Options {
     static final String USAGE = """
-            Usage: ./benchmark [NAME...] [latency] [OPTION...]  with no name: every row, then latency
-                   ./benchmark broker                           runs a broker for --broker, until Ctrl-C
+            Usage: ./benchmark [NAME...] [OPTION...]  with no name: rows further
+                   ./benchmark broker                 runs a broker for --broker, until Ctrl-C
 
-            Rows: %s
-            Cases of the wider search, all of which "search" names: %s
-            Measurements that run only if named: %s
+            Name a group, or some of its members.
+              rows: %s
+              further: %s
+              search: %s
+            Measurements in no group: %s
 
-              --engines LIST       of millrace, kafka, kafka-tuned and starter, with commas (all but starter)
+              --out DIRECTORY      where benchmark.md and benchmark.svg go (streams-benchmarks/target/results)
+              --engines LIST       of millrace, kafka, kafka-tuned, bare and starter, with commas (all but starter)
               --runs N             runs of which the median is reported (3)
               --scale X            multiplies the size of every input (1)
               --seconds S          a run repeats its pass until it has measured this long (5)
-              --warm-up S          how long an engine works before it is measured (15)
-              --latency-seconds S  how long latency is measured (60)
+              --warm-up S          how long an engine works before it is measured (10)
+              --latency-seconds S  how long latency is measured (30)
               --broker HOST:PORT   uses a running broker, and the input already on it
               --set KEY=VALUE      a setting for Millrace; repeatable
               --jvm FLAG           a flag for each engine's JVM, in which {name} is the row and engine; repeatable
@@ -36,10 +41,11 @@ final class Options {
               --no-build           runs what was last built
             """.formatted(
                     Row.ALL.stream().map(Row::name).collect(joining(" ")),
+                    Measurement.FURTHER.stream().map(Measurement::name).collect(joining(" ")),
                     Case.ALL.stream().map(Case::name).collect(joining(" ")),
-                    Measurement.ALL.stream().map(Measurement::name).collect(joining(" ")));
+                    Measurement.OTHERS.stream().map(Measurement::name).collect(joining(" ")));
 
-    final List<Row> rows = new ArrayList<>();
+    final Set<Row> rows = new LinkedHashSet<>();
     final List<Case> cases = new ArrayList<>();
     final List<Measurement> measurements = new ArrayList<>();
     final Set<Contender> contenders = EnumSet.complementOf(EnumSet.of(Contender.STARTER));
@@ -47,15 +53,17 @@ final class Options {
     final Map<String, String> millraceSettings = new LinkedHashMap<>();
     boolean help;
     boolean brokerOnly;
-    boolean latency;
     int runs = 3;
     double scale = 1;
     double seconds = 5;
-    double warmUpSeconds = 15;
-    double latencySeconds = 60;
+    double warmUpSeconds = 10;
+    double latencySeconds = 30;
 
     @Nullable
     String broker;
+
+    @Nullable
+    Path out;
 
     /** @throws IllegalArgumentException with a message for the user */
     Options(String... args) {
@@ -65,7 +73,9 @@ final class Options {
                 case "--help", "-h" -> help = true;
                 case "broker" -> brokerOnly = true;
                 case "search" -> cases.addAll(Case.ALL);
-                case "latency" -> latency = true;
+                case "rows" -> rows.addAll(Row.ALL);
+                case "further" -> measurements.addAll(Measurement.FURTHER);
+                case "--out" -> out = Path.of(value(argument, rest));
                 case "--engines" -> choose(value(argument, rest));
                 case "--runs" -> runs = (int) number(argument, rest, 1);
                 case "--scale" -> scale = number(argument, rest, 0.0001);
@@ -78,16 +88,17 @@ final class Options {
                 default -> name(argument);
             }
         }
-        if (rows.isEmpty() && cases.isEmpty() && measurements.isEmpty() && !latency) {
+        if (rows.isEmpty() && cases.isEmpty() && measurements.isEmpty()) {
             rows.addAll(Row.ALL);
-            latency = true;
+            measurements.addAll(Measurement.FURTHER);
         }
     }
 
     private void name(String name) {
         if (!(pick(name, Row.ALL, Row::name, rows)
                 || pick(name, Case.ALL, Case::name, cases)
-                || pick(name, Measurement.ALL, Measurement::name, measurements))) {
+                || pick(name, Measurement.FURTHER, Measurement::name, measurements)
+                || pick(name, Measurement.OTHERS, Measurement::name, measurements))) {
             throw new IllegalArgumentException("There is no row, case, measurement or option \"" + name + "\".");
         }
     }

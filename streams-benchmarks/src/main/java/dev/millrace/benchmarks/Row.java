@@ -9,37 +9,47 @@ import java.util.Map;
  *
  * @param settings what every engine is given
  * @param inputs a join's left side first
+ * @param target the least ratio to Kafka Streams
  */
-record Row(String name, Program program, Map<String, String> settings, List<Input> inputs) {
+record Row(String name, Program program, Map<String, String> settings, List<Input> inputs, double target) {
     static final Map<String, String> EXACTLY_ONCE = Map.of("processing.guarantee", "exactly_once_v2");
     static final Map<String, String> AT_LEAST_ONCE = Map.of("processing.guarantee", "at_least_once");
 
-    private static final Input LARGE = Input.zipf(8_000_000);
-    private static final Input MEDIUM = Input.zipf(4_000_000);
+    private static final Input LARGE = Input.zipf(4_000_000);
+    private static final Input MEDIUM = Input.zipf(2_000_000);
     private static final Input WIDE = Input.uniform(1_000_000, 1_500_000);
 
     static final List<Row> ALL = List.of(
-            of("filter", Program.FILTER, LARGE),
-            of("count", Program.COUNT, LARGE),
-            of("count-wide", Program.COUNT, WIDE),
-            of("tumbling", Program.TUMBLING, LARGE),
-            of("rekey", Program.REKEY, MEDIUM),
-            of("hopping-json", Program.HOPPING_JSON, Input.zipf(750_000)),
-            of("hopping-live", Program.HOPPING_LIVE, Input.zipf(750_000)),
-            of("session", Program.SESSION, WIDE),
-            of("table-join", Program.TABLE_JOIN, Input.uniform(330_000, 3_000_000), Input.table(300_000)),
-            of("stream-join", Program.STREAM_JOIN, Input.distinct(750_000), Input.everyThird(750_000)),
-            of("foreign-key", Program.FOREIGN_KEY, Input.table(300_000), Input.pages()),
-            of("dedupe", Program.DEDUPE, WIDE),
-            of("count-eos", Program.COUNT, LARGE).with(EXACTLY_ONCE),
-            of("rekey-eos", Program.REKEY, MEDIUM).with(EXACTLY_ONCE));
+            of("filter", 2, Program.FILTER, LARGE),
+            of("count", 3.5, Program.COUNT, LARGE),
+            of("count-wide", 3.5, Program.COUNT, WIDE),
+            of("tumbling", 3, Program.TUMBLING, LARGE),
+            of("rekey", 2, Program.REKEY, MEDIUM),
+            of("hopping-json", 2, Program.HOPPING_JSON, Input.zipf(750_000)),
+            of("hopping-live", 5, Program.HOPPING_LIVE, Input.zipf(750_000)),
+            of("session", 4, Program.SESSION, WIDE),
+            of("table-join", 2.5, Program.TABLE_JOIN, Input.uniform(330_000, 2_000_000), Input.table(300_000)),
+            of("stream-join", 3, Program.STREAM_JOIN, Input.distinct(750_000), Input.everyThird(750_000)),
+            of("foreign-key", 4, Program.FOREIGN_KEY, Input.table(300_000), Input.pages()),
+            of("dedupe", 2.2, Program.DEDUPE, WIDE),
+            of("count-eos", 4.5, Program.COUNT, LARGE).with(EXACTLY_ONCE),
+            of("rekey-eos", 2.3, Program.REKEY, MEDIUM).with(EXACTLY_ONCE));
 
+    private static Row of(String name, double target, Program program, Input... inputs) {
+        return new Row(name, program, Map.of(), List.of(inputs), target);
+    }
+
+    /** Returns a row that is no part of the table, and has no target. */
     static Row of(String name, Program program, Input... inputs) {
-        return new Row(name, program, Map.of(), List.of(inputs));
+        return of(name, Double.NaN, program, inputs);
+    }
+
+    static Row named(String name) {
+        return ALL.stream().filter(row -> row.name.equals(name)).findFirst().orElseThrow();
     }
 
     Row with(Map<String, String> otherSettings) {
-        return new Row(name, program, otherSettings, inputs);
+        return new Row(name, program, otherSettings, inputs, target);
     }
 
     Row scaled(double scale) {
@@ -47,7 +57,15 @@ record Row(String name, Program program, Map<String, String> settings, List<Inpu
                 name,
                 program,
                 settings,
-                inputs.stream().map(input -> input.scaled(scale)).toList());
+                inputs.stream().map(input -> input.scaled(scale)).toList(),
+                target);
+    }
+
+    /** The bare loop is at-least-once, and has no settings. */
+    boolean hasBareLoop() {
+        return settings.isEmpty()
+                && List.of(Program.FILTER, Program.COUNT, Program.TUMBLING, Program.DEDUPE)
+                        .contains(program);
     }
 
     /** Returns how often a pass ticks. */

@@ -21,7 +21,7 @@ final class Search implements AutoCloseable {
     private static final double GROWTH = 1.3;
 
     /** The share of a row's warm-up that a case gets in a JVM that is warm already. */
-    private static final double WARM_UP_SHARE = 0.15;
+    private static final double WARM_UP_SHARE = 0.25;
 
     private final Bench bench;
     private final Contender peer;
@@ -60,20 +60,18 @@ final class Search implements AutoCloseable {
     Finding measure(Case each) {
         try {
             Row large = each.large().scaled(bench.options().scale);
-            Referee referee = new Referee(bench, large);
+            Referee referee = new Referee(bench);
             for (Contender contender : List.of(Contender.MILLRACE, peer)) {
                 if (bench.options().contenders.contains(contender)) {
                     double share = engines.containsKey(contender) ? WARM_UP_SHARE : 3 * WARM_UP_SHARE;
                     Jvm engine = engines.computeIfAbsent(contender, absent -> bench.engine("search", contender));
-                    referee.warmUp(contender, engine, share * bench.options().warmUpSeconds);
+                    referee.warmUp(contender, large, engine, share * bench.options().warmUpSeconds);
                 }
             }
             // The small size comes last, so that no work of the JIT compiler's hides a growth.
             Times atLarge = time(referee, large, each);
             Row small = each.small().scaled(bench.options().scale);
-            Finding finding = new Finding(each.name(), time(new Referee(bench, small), small, each), atLarge);
-            Benchmark.progress(finding.line());
-            return finding;
+            return new Finding(each.name(), time(referee, small, each), atLarge);
         } catch (RuntimeException e) {
             // An engine may have ended.
             close();
@@ -83,7 +81,7 @@ final class Search implements AutoCloseable {
 
     private Times time(Referee referee, Row row, Case each) {
         Map<Contender, Cost> costs = new EnumMap<>(Contender.class);
-        engines.forEach((contender, engine) -> costs.put(contender, referee.run(contender, engine, 0)));
+        engines.forEach((contender, engine) -> costs.put(contender, referee.run(contender, row, engine, 0)));
         return new Times(
                 row.records(),
                 micros(costs.get(Contender.MILLRACE), each.nanos(), row),

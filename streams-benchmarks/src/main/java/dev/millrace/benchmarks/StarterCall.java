@@ -19,7 +19,7 @@ enum StarterCall {
     ROUTED_READ;
 
     Measurement measurement() {
-        return new Measurement(label(), this::measure);
+        return Measurement.of(label(), this::measure);
     }
 
     private String label() {

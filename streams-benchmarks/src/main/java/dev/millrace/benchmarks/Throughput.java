@@ -1,63 +1,105 @@
 package dev.millrace.benchmarks;
 
 import dev.millrace.benchmarks.pass.Cost;
+import dev.millrace.benchmarks.pass.Program;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
-/** Measures one row. The contenders take turns, run by run, so that a drift in the machine's speed meets them all. */
+/**
+ * Measures contenders on rows, side by side. They take turns, run by run, so that a drift in the machine's speed meets
+ * them all. Rows that ask the very same work of a contender share its runs.
+ */
 final class Throughput {
     private final Bench bench;
-    private final Row row;
+    private final String[] flags;
     private final Referee referee;
+    private final Map<Work, Lane> lanes = new LinkedHashMap<>();
 
-    Throughput(Bench bench, Row row) {
-        this.bench = bench;
-        this.row = row;
-        referee = new Referee(bench, row);
+    private record Work(Contender contender, Program program, Map<String, String> settings, List<Input> inputs) {}
+
+    /** A contender on a row, and its runs so far. */
+    record Lane(Contender contender, Row row, List<Cost> runs) {
+        Figures figures() {
+            return Figures.median(runs, row.records());
+        }
+
+        double median(ToDoubleFunction<Cost> figure) {
+            return Figures.median(runs.stream().mapToDouble(figure));
+        }
     }
 
-    /** @throws IllegalStateException if an engine fails, or two passes differ in their results */
-    Map<Contender, Figures> measure() {
-        Map<Contender, Jvm> engines = new EnumMap<>(Contender.class);
-        Map<Contender, List<Cost>> runs = new EnumMap<>(Contender.class);
-        try {
-            for (Contender contender : bench.options().contenders) {
-                Jvm engine = bench.engine(row.name(), contender);
-                engines.put(contender, engine);
-                referee.warmUp(contender, engine, bench.options().warmUpSeconds);
+    /** The flags are for each engine's JVM. */
+    Throughput(Bench bench, String... flags) {
+        this.bench = bench;
+        this.flags = flags;
+        referee = new Referee(bench);
+    }
+
+    /** Enters each of these that the command line has chosen and that can run the row. */
+    Map<Contender, Lane> enter(Row row, Contender... contenders) {
+        Map<Contender, Lane> entered = new EnumMap<>(Contender.class);
+        for (Contender contender : contenders) {
+            if (bench.options().contenders.contains(contender) && (contender != Contender.BARE || row.hasBareLoop())) {
+                entered.put(contender, lane(contender, row));
             }
-            for (int i = 0; i < bench.options().runs; i++) {
-                engines.forEach((contender, engine) -> runs.computeIfAbsent(contender, key -> new ArrayList<>())
-                        .add(run(contender, engine)));
+        }
+        return entered;
+    }
+
+    /** Enters the contender. */
+    Lane lane(Contender contender, Row row) {
+        Program program = contender.isMillrace() ? row.program() : row.program().withoutAdditions();
+        return lanes.computeIfAbsent(
+                new Work(contender, program, contender.settings(row.settings()), row.inputs()),
+                work -> new Lane(contender, row, new ArrayList<>()));
+    }
+
+    /** @throws IllegalStateException if an engine fails, or two passes over one input differ in their results */
+    void measure() {
+        List<Lane> order = List.copyOf(lanes.values());
+        List<Jvm> engines = new ArrayList<>();
+        try {
+            for (Lane lane : order) {
+                Jvm engine = start(lane);
+                engines.add(engine);
+                referee.warmUp(lane.contender(), lane.row(), engine, bench.options().warmUpSeconds);
+            }
+            for (int turn = 0; turn < bench.options().runs * order.size(); turn++) {
+                run(order.get(turn % order.size()), engines.get(turn % order.size()));
             }
         } finally {
-            engines.values().forEach(Jvm::close);
+            engines.forEach(Jvm::close);
         }
-        return medians(runs);
     }
 
-    /** As {@link #measure}, with each run in a new JVM that has these flags and no warm-up. */
-    Map<Contender, Figures> measureCold(String... flags) {
-        Map<Contender, List<Cost>> runs = new EnumMap<>(Contender.class);
+    /** As {@link #measure}, with each run in a new JVM that has no warm-up. */
+    void measureCold() {
         for (int i = 0; i < bench.options().runs; i++) {
-            for (Contender contender : bench.options().contenders) {
-                try (Jvm engine = bench.engine(row.name(), contender, flags)) {
-                    runs.computeIfAbsent(contender, key -> new ArrayList<>()).add(run(contender, engine));
+            for (Lane lane : lanes.values()) {
+                try (Jvm engine = start(lane)) {
+                    run(lane, engine);
                 }
             }
         }
-        return medians(runs);
     }
 
-    private Map<Contender, Figures> medians(Map<Contender, List<Cost>> runs) {
-        Map<Contender, Figures> medians = new EnumMap<>(Contender.class);
-        runs.forEach((contender, costs) -> medians.put(contender, Figures.median(costs, row.records())));
-        return medians;
+    /** Returns the figure of each lane. */
+    static <T> Map<Contender, T> each(Map<Contender, Lane> lanes, Function<Lane, T> figure) {
+        Map<Contender, T> figures = new EnumMap<>(Contender.class);
+        lanes.forEach((contender, lane) -> figures.put(contender, figure.apply(lane)));
+        return figures;
     }
 
-    private Cost run(Contender contender, Jvm engine) {
-        return referee.run(contender, engine, bench.options().seconds);
+    private Jvm start(Lane lane) {
+        return bench.engine(lane.row().name(), lane.contender(), flags);
+    }
+
+    private void run(Lane lane, Jvm engine) {
+        lane.runs().add(referee.run(lane.contender(), lane.row(), engine, bench.options().seconds));
     }
 }

@@ -5,40 +5,57 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.millrace.benchmarks.Throughput.Lane;
 import dev.millrace.benchmarks.pass.Cost;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BenchmarkTest {
     private static final String TINY = " --scale 0.002 --runs 1 --seconds 0 --jvm -XX:TieredStopAtLevel=1";
 
     @Test
-    void bothEnginesAgreeOnATinyInput() throws IOException {
-        Report report = run("table-join rekey-eos --engines millrace,kafka-tuned --warm-up 0" + TINY);
+    void everyContenderAgreesOnATinyInput(@TempDir Path out) throws IOException {
+        Report report = run("tumbling rekey-eos --engines millrace,kafka-tuned,bare --warm-up 0 --out " + out + TINY);
 
         assertThat(report.failed()).as(report.markdown()).isFalse();
-        assertThat(report.markdown()).contains("| table-join | 6,600 |", "| rekey-eos |", "Geometric mean of 2 ratios");
+        assertThat(report.markdown())
+                .containsPattern("\\| tumbling \\| 8,000 \\|.*, [\\d,]+% \\|")
+                .contains("| rekey-eos |", "Geometric mean of 2 ratios");
+        assertThat(out.resolve("benchmark.md")).content(UTF_8).isEqualTo(report.markdown() + "\n");
+        assertThat(out.resolve("benchmark.svg")).content().contains(">tumbling<", ">rekey-eos<");
     }
 
     @Test
-    void latencyAccountsForEveryRecord() throws IOException {
+    void latencyIsJudgedOnceEveryRecordHasShown() throws IOException {
         Report report = run("latency --engines millrace --latency-seconds 1 --warm-up 0" + TINY);
 
-        assertThat(report.markdown()).contains("| Millrace | 5,000 |");
+        assertThat(report.markdown()).containsPattern("one-minute count.*\\d / [\\d,]+ \\| - / - .* p99 300 ms, ");
     }
 
     @Test
     @Tag("long")
-    void everyRowRunsOnEveryContender() throws IOException {
+    void everyRowAndFurtherMeasurementRunsOnEveryContender() throws IOException {
         Report report = run("--warm-up 0.1 --latency-seconds 1" + TINY);
 
         assertThat(report.failed()).as(report.markdown()).isFalse();
-        assertThat(report.markdown()).contains("Geometric mean of " + Row.ALL.size(), "| Kafka Streams | 5,000 |");
+        assertThat(report.markdown()).contains("Geometric mean of " + Row.ALL.size(), "| Restore of 4,000 counts");
+    }
+
+    @Test
+    @Tag("long")
+    void aFailedRowDoesNotEndTheRun() throws IOException {
+        Report report = run("filter assignment --engines millrace --set num.stream.threads=none --warm-up 0" + TINY);
+
+        assertThat(report.failed()).isTrue();
+        assertThat(report.markdown()).contains("**`filter` failed.**", "tasks").doesNotContain("`assignment` failed");
     }
 
     @Test
@@ -72,23 +89,48 @@ class BenchmarkTest {
     @Test
     void theRatioIsAgainstThePeersBetterRun() {
         Report report = new Report();
-        report.add(
-                Row.ALL.get(0),
+        report.add(new Standing(
+                Row.named("count"),
                 Map.of(
                         Contender.MILLRACE, new Figures(900_000, 1, 100),
                         Contender.KAFKA, new Figures(300_000, 4, 200),
-                        Contender.KAFKA_TUNED, new Figures(200_000, 5, 300)));
+                        Contender.KAFKA_TUNED, new Figures(200_000, 5, 300),
+                        Contender.BARE, new Figures(1_200_000, 1, 50))));
 
-        assertThat(report.markdown()).contains("| 900 | 300 | 200 | **3.00x** | 1.00 / 4.00 | 100 / 200 |");
+        assertThat(report.markdown())
+                .contains("| 900 | 300 | 200 | **3.00x** | 3.5x, **missed** | 1,200, 75% | 1.00 / 4.00 | 100 / 200 |");
+    }
+
+    @Test
+    void aVerdictIsAgainstThePeersBetterRunAndNeedsBothEngines() {
+        Map<Contender, Double> rates =
+                Map.of(Contender.MILLRACE, 8.0, Contender.KAFKA, 2.0, Contender.KAFKA_TUNED, 4.0);
+
+        assertThat(Verdict.ofRates("a", rates, 2).line()).isEqualTo("| a | 8 | 4 | 2.00x | 2x, met |");
+        assertThat(Verdict.ofRates("a", rates, 2.5).line()).endsWith("| 2.5x, **missed** |");
+        assertThat(Verdict.ofRates("a", Map.of(Contender.MILLRACE, 8.0), 2).line())
+                .endsWith("| - | - | 2x |");
+    }
+
+    @Test
+    void rowsShareOnlyTheVerySameWork() {
+        Throughput throughput = new Throughput(new Bench(new Options(), null, null));
+        BiFunction<Contender, String, Lane> lane = (contender, row) -> throughput.lane(contender, Row.named(row));
+
+        assertThat(lane.apply(Contender.KAFKA, "hopping-live")).isSameAs(lane.apply(Contender.KAFKA, "hopping-json"));
+        assertThat(lane.apply(Contender.MILLRACE, "count-eos")).isSameAs(lane.apply(Contender.MILLRACE, "count"));
+        assertThat(lane.apply(Contender.KAFKA, "count-eos")).isNotSameAs(lane.apply(Contender.KAFKA, "count"));
+        assertThat(lane.apply(Contender.MILLRACE, "hopping-live"))
+                .isNotSameAs(lane.apply(Contender.MILLRACE, "hopping-json"));
     }
 
     @Test
     void aFigureIsTheMedianOfItsRunsOverAllTheirPasses() {
         long second = 1_000_000_000;
         List<Cost> runs = List.of(
-                new Cost(1, 0, 10 * second, 0, 0, second, 1 << 20),
-                new Cost(4, 0, 5 * second, 0, 0, second, 9 << 20),
-                new Cost(2, 0, 5 * second, 0, 0, second, 2 << 20));
+                new Cost(1, 0, 10 * second, 0, 0, second, 1 << 20, Map.of()),
+                new Cost(4, 0, 5 * second, 0, 0, second, 9 << 20, Map.of()),
+                new Cost(2, 0, 5 * second, 0, 0, second, 2 << 20, Map.of()));
 
         assertThat(Figures.median(runs, 1_000)).isEqualTo(new Figures(400, 500, 2));
     }

@@ -29,7 +29,7 @@ final class Driven {
 
     /** Pipes the whole input, and returns what closes the driver. */
     static Runnable start(Job job, Topology topology, Properties settings, Stopwatch stopwatch) {
-        Map<String, Object> broker = Map.of("bootstrap.servers", settings.getProperty("bootstrap.servers"));
+        Map<String, Object> broker = Map.of("bootstrap.servers", job.setting("bootstrap.servers"));
         String topic = job.inputs().get(0);
         List<ConsumerRecord<byte[], byte[]>> records = read(broker, topic, job.records());
 

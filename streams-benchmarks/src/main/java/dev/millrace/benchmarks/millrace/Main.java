@@ -4,6 +4,7 @@ import dev.millrace.benchmarks.pass.Job;
 import dev.millrace.benchmarks.pass.Passes;
 import dev.millrace.benchmarks.pass.Program;
 import dev.millrace.benchmarks.pass.Progress;
+import dev.millrace.benchmarks.pass.Reader;
 import dev.millrace.benchmarks.pass.Stopwatch;
 import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.KafkaStreams;
@@ -37,7 +38,15 @@ public final class Main {
         KafkaStreams streams = new KafkaStreams(topology(job, progress), settings, clients(stopwatch));
         streams.setUncaughtExceptionHandler(handler(progress));
         streams.start();
-        return streams::close;
+        boolean paced = job.program() == Program.PACED_QUERIED_COUNT;
+        if (!paced && job.program() != Program.QUERIED_COUNT) {
+            return streams::close;
+        }
+        Runnable endReads = Reader.start(new QueriedCounts(streams), progress, paced);
+        return () -> {
+            endReads.run();
+            streams.close();
+        };
     }
 
     public static Topology topology(Job job, Progress progress) {

@@ -3,6 +3,7 @@ package dev.millrace.benchmarks.millrace;
 import dev.millrace.benchmarks.pass.Additions;
 import dev.millrace.benchmarks.pass.Job;
 import dev.millrace.benchmarks.pass.Progress;
+import dev.millrace.benchmarks.pass.Usage;
 import dev.millrace.streams.Topology;
 
 /** Finds a job's topology. */
@@ -26,6 +27,11 @@ final class Programs {
             case STREAM_JOIN -> rows.build(rows::streamJoin);
             case FOREIGN_KEY -> rows.build(rows::foreignKey);
             case MINUTE_COUNT -> rows.build(rows::minuteCount);
+            case MAP_VALUES -> rows.build(rows::mapValues);
+            case QUERIED_COUNT, PACED_QUERIED_COUNT -> rows.build(rows::queriedCount);
+            case EXPIRING_COUNT -> rows.build(() -> rows.expiringCount(() -> {}));
+            case WATCHED_EXPIRING_COUNT -> rows.build(() -> rows.expiringCount(new Usage(job, progress)::count));
+            case SLOW_CALLS -> rows.build(rows::slowCalls);
             case LATEST -> operators.build(operators::latest);
             case LATE_COUNT -> operators.build(operators::lateCount);
             case HOPPING_BY_KEY -> operators.build(operators::hoppingByKey);

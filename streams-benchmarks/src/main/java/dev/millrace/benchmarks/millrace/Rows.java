@@ -1,7 +1,9 @@
 package dev.millrace.benchmarks.millrace;
 
+import dev.millrace.benchmarks.pass.Additions;
 import dev.millrace.benchmarks.pass.Job;
 import dev.millrace.benchmarks.pass.Progress;
+import dev.millrace.benchmarks.pass.SlowCall;
 import dev.millrace.benchmarks.pass.View;
 import dev.millrace.streams.KeyValue;
 import dev.millrace.streams.kstream.Consumed;
@@ -22,7 +24,7 @@ import java.util.Locale;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 
-/** The rows' topologies. */
+/** The topologies of the rows and of the further measurements. */
 final class Rows extends Sketch {
     private static final int OVERLAP = 5;
 
@@ -36,6 +38,28 @@ final class Rows extends Sketch {
 
     void count() {
         write(ticked(stream(0)).groupByKey().count());
+    }
+
+    void queriedCount() {
+        write(ticked(stream(0)).groupByKey().count(Materialized.as(QueriedCounts.STORE)));
+    }
+
+    void expiringCount(Runnable forEachRecord) {
+        write(stream(0)
+                .peek((user, view) -> {
+                    forEachRecord.run();
+                    progress.tick();
+                })
+                .groupByKey()
+                .count(Additions.withTimeToLive(store(Serdes.Long()), MINUTE)));
+    }
+
+    void mapValues() {
+        write(ticked(stream(0)).mapValues(view -> view.toUpperCase(Locale.ROOT)));
+    }
+
+    void slowCalls() {
+        write(ticked(Additions.mapValuesConcurrently(stream(0), SlowCall::echo, SlowCall.IN_FLIGHT)));
     }
 
     void tumbling() {

@@ -1,5 +1,8 @@
 package dev.millrace.benchmarks.pass;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * What one or more passes took.
  *
@@ -9,12 +12,22 @@ package dev.millrace.benchmarks.pass;
  * @param closeNanos the part of that time spent in {@code close()}
  * @param cpuNanos of all the JVM's threads, over the same time
  * @param peakRssBytes 0 where the system does not tell
+ * @param notes what else the program measured, summed by name
  */
 public record Cost(
-        int passes, long startNanos, long nanos, long workNanos, long closeNanos, long cpuNanos, long peakRssBytes) {
-    public static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0);
+        int passes,
+        long startNanos,
+        long nanos,
+        long workNanos,
+        long closeNanos,
+        long cpuNanos,
+        long peakRssBytes,
+        Map<String, Double> notes) {
+    public static final Cost NONE = new Cost(0, 0, 0, 0, 0, 0, 0, Map.of());
 
     public Cost plus(Cost other) {
+        Map<String, Double> sums = new HashMap<>(notes);
+        other.notes.forEach((name, value) -> sums.merge(name, value, Double::sum));
         return new Cost(
                 passes + other.passes,
                 startNanos + other.startNanos,
@@ -22,7 +35,13 @@ public record Cost(
                 workNanos + other.workNanos,
                 closeNanos + other.closeNanos,
                 cpuNanos + other.cpuNanos,
-                Math.max(peakRssBytes, other.peakRssBytes));
+                Math.max(peakRssBytes, other.peakRssBytes),
+                sums);
+    }
+
+    /** Returns NaN if nothing was noted under the name. */
+    public double note(String name) {
+        return notes.getOrDefault(name, Double.NaN);
     }
 
     public double seconds() {

@@ -2,6 +2,7 @@ package dev.millrace.benchmarks.pass;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * One pass of a program over its input, by a new application.
@@ -14,4 +15,8 @@ import java.util.Map;
 public record Job(
         Program program, List<String> inputs, String output, long records, long limitMs, Map<String, String> settings) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
+
+    public String setting(String name) {
+        return Objects.requireNonNull(settings.get(name), name);
+    }
 }

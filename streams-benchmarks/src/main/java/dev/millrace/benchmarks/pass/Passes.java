@@ -51,6 +51,6 @@ public final class Passes {
         Runnable close = engine.start(job, progress, stopwatch);
         progress.awaitStart(stopwatch);
         progress.awaitEnd(job.limitMs());
-        return stopwatch.stop(close, progress.workNanos());
+        return stopwatch.stop(close, progress);
     }
 }

@@ -15,6 +15,14 @@ public enum Program {
     FOREIGN_KEY(true),
     DEDUPE(false),
     MINUTE_COUNT(true),
+    MAP_VALUES(false),
+    /** {@link #COUNT}, while a {@link Reader} queries as fast as it can. */
+    QUERIED_COUNT(true),
+    PACED_QUERIED_COUNT(true),
+    EXPIRING_COUNT(true),
+    /** The same, sampling its {@link Usage}. */
+    WATCHED_EXPIRING_COUNT(true),
+    SLOW_CALLS(false),
     LATEST(true),
     LATE_COUNT(true),
     HOPPING_BY_KEY(true),
@@ -39,6 +47,11 @@ public enum Program {
 
     Program(boolean table) {
         this.table = table;
+    }
+
+    /** Returns the program that this one is to Kafka Streams, which lacks Millrace's {@link Additions}. */
+    public Program withoutAdditions() {
+        return this == HOPPING_LIVE ? HOPPING_JSON : this;
     }
 
     /** Whether the output is a table's updates, of which only each key's last is the same on every run. */

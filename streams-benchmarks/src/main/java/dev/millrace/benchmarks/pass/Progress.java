@@ -1,6 +1,8 @@
 package dev.millrace.benchmarks.pass;
 
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -13,6 +15,7 @@ public final class Progress {
     private final long goal;
     private final AtomicLong count = new AtomicLong();
     private final CompletableFuture<Boolean> end = new CompletableFuture<>();
+    private final Map<String, Double> notes = new ConcurrentHashMap<>();
     private volatile long firstNanos;
     private volatile long workNanos;
 
@@ -30,6 +33,19 @@ public final class Progress {
             workNanos = System.nanoTime() - firstNanos;
             end.complete(true);
         }
+    }
+
+    /** Adds to a figure of the pass. */
+    public void note(String name, double value) {
+        notes.merge(name, value, Double::sum);
+    }
+
+    Map<String, Double> notes() {
+        return notes;
+    }
+
+    boolean hasBegun() {
+        return count.get() > 0;
     }
 
     /** Fails the pass. */

@@ -6,6 +6,9 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -84,18 +87,22 @@ public final class Stopwatch {
     }
 
     /** Closes the application, and returns what the pass took. */
-    Cost stop(Runnable close, long workNanos) throws IOException {
+    Cost stop(Runnable close, Progress progress)
+            throws IOException, InterruptedException, ExecutionException, TimeoutException {
         long closing = runningNanos();
-        close.run();
+        // An engine that hangs fails its pass, rather than the whole benchmark.
+        CompletableFuture.runAsync(close, work -> new Thread(work, "close").start())
+                .get(2, TimeUnit.MINUTES);
         long end = runningNanos();
         long cpuNanos = SYSTEM.getProcessCpuTime() - start.join().cpuNanos();
         return new Cost(
                 1,
                 start.join().nanos() - createdNanos,
                 end - start.join().nanos(),
-                workNanos,
+                progress.workNanos(),
                 end - closing,
                 cpuNanos,
-                PeakRss.bytes());
+                PeakRss.bytes(),
+                progress.notes());
     }
 }

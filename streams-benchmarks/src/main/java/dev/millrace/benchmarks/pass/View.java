@@ -13,6 +13,9 @@ public final class View {
 
     public static final int PAGES = 1_000;
 
+    /** How many users a Zipf input has. */
+    public static final int ZIPF_USERS = 100_000;
+
     private static final String TEMPLATE =
             "{\"page\":\"/items/000\",\"amount\":1000,\"session\":\"0000000000\",\"referrer\":\"/search/00000\",\"agent\":\"web\"}";
     private static final byte[] HUMAN = TEMPLATE.getBytes(US_ASCII);
