@@ -299,6 +299,9 @@ final class Contents {
             timeline.committed();
         }
         tier.settle();
+        if (expiry != null) {
+            expiry.settle();
+        }
         if (committedEntries != null) {
             progress.committed();
         }

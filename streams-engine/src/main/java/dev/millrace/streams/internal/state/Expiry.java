@@ -49,6 +49,7 @@ final class Expiry {
     private final Set<Cell> moved = new HashSet<>();
 
     private long movedFrom;
+    private long highestTimestamp;
     private @Nullable Step<Object, Change<Object>> downstream;
     private boolean withOldValues;
     private Releaser releaser = (what, handOn) -> handOn.run();
@@ -101,11 +102,19 @@ final class Expiry {
     /** Comes before each write of a value. */
     void writing(Cell cell, long timestamp) {
         if (listed != null) {
+            highestTimestamp = Math.max(highestTimestamp, timestamp);
             LiveValues.Slot slot = slotOf(cell);
             if (timestamp < (slot != null ? slot.timestamp : tier.timestampOr(cell, Long.MAX_VALUE))) {
                 moved.clear();
                 list(cell.keyBytes().clone(), timestamp);
             }
+        }
+    }
+
+    /** Follows a commit. Without it the tier's filter of the keys on disk would grow with every key there ever was. */
+    void settle() {
+        if (listed != null && unlisted == null) {
+            tier.timestampsLieBetween(listed.firstTime(), highestTimestamp);
         }
     }
 
@@ -186,6 +195,7 @@ final class Expiry {
     }
 
     private void list(byte[] key, long timestamp) {
+        highestTimestamp = Math.max(highestTimestamp, timestamp);
         requireNonNull(listed).add(Math.max(0, timestamp), key);
     }
 

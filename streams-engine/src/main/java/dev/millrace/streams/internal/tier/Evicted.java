@@ -14,8 +14,21 @@ final class Evicted {
     private static final int SMALLEST = 8;
 
     private volatile long[][] levels = {};
+
+    /** The highest timestamp among each level's keys. */
+    private long[] newest = {};
+
     private long words;
     private long room;
+
+    /** One that may have any key, for as long as one with no later timestamp than this is alive. */
+    static Evicted anyUpTo(long timestamp) {
+        Evicted filter = new Evicted();
+        filter.levels = new long[][] {{-1}};
+        filter.newest = new long[] {timestamp};
+        filter.words = 1;
+        return filter;
+    }
 
     long bytes() {
         return words * Long.BYTES;
@@ -28,18 +41,33 @@ final class Evicted {
             long[][] more = Arrays.copyOf(levels, levels.length + 1);
             more[more.length - 1] = new long[size];
             levels = more;
+            newest = Arrays.copyOf(newest, more.length);
             words += size;
             room = (long) size * KEYS_PER_WORD;
         }
     }
 
     /** Adds the key's first bytes, once there is room. */
-    void add(byte[] key, int length) {
+    void add(byte[] key, int length, long timestamp) {
+        newest[newest.length - 1] = Math.max(newest[newest.length - 1], timestamp);
         long hash = hash(key, length);
         long[] level = levels[levels.length - 1];
         long before = level[wordOf(hash, level)];
         level[wordOf(hash, level)] = before | bitsOf(hash);
         room -= (before & bitsOf(hash)) == bitsOf(hash) ? 0 : 1;
+    }
+
+    /** Drops the first levels, as far as all their keys have lower timestamps than this. */
+    void dropBefore(long timestamp) {
+        int dead = 0;
+        while (dead < newest.length && newest[dead] < timestamp) {
+            words -= levels[dead++].length;
+        }
+        if (dead > 0) {
+            room = dead == newest.length ? 0 : room;
+            levels = Arrays.copyOfRange(levels, dead, newest.length);
+            newest = Arrays.copyOfRange(newest, dead, newest.length);
+        }
     }
 
     boolean mayHave(byte[] key, int length) {

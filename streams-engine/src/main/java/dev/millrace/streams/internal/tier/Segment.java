@@ -139,7 +139,7 @@ final class Segment {
         return evicted == null ? 0 : evicted.bytes();
     }
 
-    /** Notes the keys ahead of an eviction, or gives the filter up for good if it then takes more than the room. */
+    /** Notes the keys ahead of an eviction, or gives the filter up if it then takes more than the room. */
     void noteEviction(long room) {
         Evicted filter = complete ? new Evicted() : evicted;
         if (filter != null) {
@@ -149,10 +149,20 @@ final class Segment {
         if (filter != null && evicted != null) {
             arena.forEach(entry -> {
                 if (arena.valueLength(entry) >= 0) {
-                    filter.add(arena.key(entry), arena.keyLength(entry) - suffix);
+                    filter.add(arena.key(entry), arena.keyLength(entry) - suffix, arena.timestamp(entry));
                 }
             });
         }
+    }
+
+    /** See {@link Tier#timestampsLieBetween}. */
+    void timestampsLieBetween(long lowest, long highest) {
+        if (evicted != null) {
+            evicted.dropBefore(lowest);
+        } else if (!complete) {
+            evicted = Evicted.anyUpTo(highest);
+        }
+        account();
     }
 
     /** Writes to the entry that {@link #find} gave, and returns its address, which changes if the value did not fit. */

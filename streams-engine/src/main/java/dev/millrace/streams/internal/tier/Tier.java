@@ -253,6 +253,14 @@ public final class Tier {
         return rows.isEmpty() ? null : Range.after(rows.get(rows.size() - 1).key());
     }
 
+    /**
+     * Says that no value has a timestamp outside these bounds, where zero stands for the negative ones too. Keys that
+     * left memory with a lower one have been deleted or written since, so the disk need not be asked for them.
+     */
+    public synchronized void timestampsLieBetween(long lowest, long highest) {
+        segments.values().forEach(segment -> segment.timestampsLieBetween(lowest, highest));
+    }
+
     /** Applies a changelog's record, which is committed and so needs neither emitting nor logging. */
     public synchronized void restore(Cell cell, byte @Nullable [] value, long timestamp) {
         Segment segment = segment(cell.segmentId);
