@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
 import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.kstream.TimeWindows;
+import dev.millrace.streams.state.KeyValueStore;
 import dev.millrace.streams.test.TestRecord;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 
@@ -164,6 +167,28 @@ class ConcurrentCallsTest extends OnDriver {
 
         assertThat(read("out")).containsExactly("b=1", "c=2");
         assertThat(output("dead").readValuesToList()).containsExactly("bad");
+    }
+
+    @Test
+    void belowACachedTableAFailedCallIsTracedToItsRecordOrItsExpiredKey() {
+        settings.put("errors.policy", "dead-letter");
+        settings.put("errors.dead.letter.queue.topic.name", "dead");
+        input.groupByKey()
+                .reduce(
+                        String::concat,
+                        Materialized.<String, String, KeyValueStore<Bytes, byte[]>>as("all")
+                                .withTimeToLive(Duration.ofMillis(10)))
+                .toStream()
+                .mapValuesConcurrently((key, value) -> "" + Integer.parseInt(value), 4)
+                .to("out");
+        start();
+        pipe("in", "a", "1", 0);
+        pipe("in", "a", "bad", 1);
+        pipe("in", "a", "2", 2);
+        pipe("in", "b", "3", 50);
+
+        assertThat(read("out")).containsExactly("a=1", "a=12", "b=3");
+        assertThat(read("dead")).containsExactly("a=bad", "a=null");
     }
 
     @Test
