@@ -67,6 +67,7 @@ final class Settings {
         honour(StreamsConfig.CONCURRENT_CALL_TIMEOUT_MS_CONFIG, ConfigDef.Type.LONG, 20_000L, atLeast(1));
         honour(StreamsConfig.POLL_MS_CONFIG, ConfigDef.Type.LONG, 100L, atLeast(0));
         honour(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, ConfigDef.Type.LONG, 0L, atLeast(-1));
+        honour(StreamsConfig.STREAM_TIME_IDLE_ADVANCE_MS_CONFIG, ConfigDef.Type.LONG, null, unsetOr(atLeast(1)));
         honour(StreamsConfig.WAIT_FOR_CLUSTER_CONFIG, ConfigDef.Type.BOOLEAN, false, null);
         honour(StreamsConfig.TOPOLOGY_GUARD_ENABLED_CONFIG, ConfigDef.Type.BOOLEAN, true, null);
         honour(StreamsConfig.TOPOLOGY_GUARD_ACCEPT_LOSS_CONFIG, ConfigDef.Type.STRING, null, null);

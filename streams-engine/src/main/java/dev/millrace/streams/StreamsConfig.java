@@ -57,6 +57,9 @@ public class StreamsConfig extends AbstractConfig {
     /** How long one call of {@code mapValuesConcurrently} may take before it counts as failed. */
     public static final String CONCURRENT_CALL_TIMEOUT_MS_CONFIG = "concurrent.call.timeout.ms";
 
+    /** After so long without input, a task's time moves on with the wall clock. Unset, only records move it. */
+    public static final String STREAM_TIME_IDLE_ADVANCE_MS_CONFIG = "stream.time.idle.advance.ms";
+
     /** Whether topologies are recorded on the brokers, so that one which would orphan state does not start. */
     public static final String TOPOLOGY_GUARD_ENABLED_CONFIG = "topology.guard.enabled";
 

@@ -91,7 +91,7 @@ public class TopologyTestDriver implements Closeable {
         return driver.metrics().metrics();
     }
 
-    /** Moves the wall clock, and runs the punctuators that are then due. */
+    /** Moves the wall clock, and runs the punctuators that are then due. It counts as idle time, if the settings ask for that. */
     public void advanceWallClockTime(Duration advance) {
         driver.advanceWallClock(Durations.millis(advance, "The time to advance by", 0));
     }

@@ -58,6 +58,14 @@ final class Feed {
         }
     }
 
+    /** Writes so many records at once, each up to so much later than the last. */
+    void backlog(int records, int gapMs) {
+        for (int i = 0; i < records; i++) {
+            latestTime += world.between(1, gapMs);
+            write(Input.key(world.between(0, Input.KEYS - 1)), latestTime, Input.Action.APPEND, false);
+        }
+    }
+
     /** Has each task read its whole state, or close its windows. */
     void finish() {
         for (int partition = 0; partition < scenario.partitions; partition++) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
@@ -37,6 +38,10 @@ final class Simulation {
     Host.Incarnation stepping;
 
     boolean over;
+
+    /** If it is set, no records close the windows, and the run lasts until this holds. */
+    BooleanSupplier silentUntil;
+
     private final long seed;
     private final Set<String> processed = new HashSet<>();
 
@@ -69,7 +74,9 @@ final class Simulation {
                 running().forEach(process -> process.kill(Fault.POWER_LOSS));
             }
             world.pick(hosts).start();
-            feed.finish();
+            if (silentUntil == null) {
+                feed.finish();
+            }
             drain();
         } catch (AssertionError | RuntimeException | IOException e) {
             throw new AssertionError(
@@ -129,9 +136,11 @@ final class Simulation {
     }
 
     private void drain() {
-        for (long deadline = world.milliseconds() + PATIENCE_MS; !audit.isDrained(); world.sleep(200)) {
+        for (long deadline = world.milliseconds() + PATIENCE_MS;
+                !audit.isDrained() || (silentUntil != null && !silentUntil.getAsBoolean());
+                world.sleep(200)) {
             if (world.milliseconds() > deadline) {
-                world.violate("The input is still not committed, two minutes after the last fault.");
+                world.violate("The input or its results are still not committed, two minutes after the last fault.");
             }
         }
     }

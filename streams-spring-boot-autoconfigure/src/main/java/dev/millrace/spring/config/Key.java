@@ -13,6 +13,7 @@ public enum Key {
     GUARANTEE("guarantee", Scope.TOPOLOGY, Format.GUARANTEE, StreamsConfig.PROCESSING_GUARANTEE_CONFIG),
     COMMIT_INTERVAL("commit-interval", Scope.TOPOLOGY, Format.MILLIS, StreamsConfig.COMMIT_INTERVAL_MS_CONFIG),
     CALL_TIMEOUT("call-timeout", Scope.TOPOLOGY, Format.MILLIS, StreamsConfig.CONCURRENT_CALL_TIMEOUT_MS_CONFIG),
+    IDLE_ADVANCE("idle-advance", Scope.TOPOLOGY, Format.MILLIS, StreamsConfig.STREAM_TIME_IDLE_ADVANCE_MS_CONFIG),
     STANDBY_REPLICAS("standby-replicas", Scope.TOPOLOGY, Format.COUNT, StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG),
     INSTANCE_ID("instance-id", Scope.TOPOLOGY, Format.TEXT, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG),
     STATE_DIR("state.dir", Scope.TOPOLOGY, Format.TEXT, StreamsConfig.STATE_DIR_CONFIG),

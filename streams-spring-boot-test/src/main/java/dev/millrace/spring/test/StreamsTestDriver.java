@@ -118,7 +118,7 @@ public final class StreamsTestDriver implements AutoCloseable {
         return now;
     }
 
-    /** Moves the time that new records get, and the wall clock, whose punctuators run. Stream time follows the records. */
+    /** Moves the time that new records get, and the wall clock, whose punctuators run. Stream time follows the records, unless {@code streams.idle-advance} is set. */
     public void advanceTime(Duration advance) {
         Assert.isTrue(!advance.isNegative(), "Time cannot move back.");
         List<TopologyTestDriver> all = topologies.all().stream()

@@ -25,6 +25,7 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -169,14 +170,21 @@ public final class Brokers implements AutoCloseable {
 
     /** The group's offsets, without those that an open transaction may yet commit. */
     public CompletableFuture<Map<TopicPartition, Long>> committedOffsets(String group) {
+        return commits(group)
+                .thenApply(found -> found.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, entry -> entry.getValue().offset())));
+    }
+
+    /** As {@link #committedOffsets}, with their metadata. */
+    CompletableFuture<Map<TopicPartition, OffsetAndMetadata>> commits(String group) {
         return admin().listConsumerGroupOffsets(group, new ListConsumerGroupOffsetsOptions().timeoutMs(TIMEOUT_MS))
                 .partitionsToOffsetAndMetadata()
                 .toCompletionStage()
                 .toCompletableFuture()
                 .thenApply(found -> found.entrySet().stream()
                         .filter(entry -> entry.getValue() != null)
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, entry -> entry.getValue().offset())));
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     Collection<Node> nodes() {

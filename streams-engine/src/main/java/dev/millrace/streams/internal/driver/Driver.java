@@ -13,7 +13,9 @@ import dev.millrace.streams.internal.state.Changelog;
 import dev.millrace.streams.internal.state.StoreSpec;
 import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.internal.task.Hold;
+import dev.millrace.streams.internal.task.IdleTime;
 import dev.millrace.streams.internal.task.Rewind;
+import dev.millrace.streams.internal.task.Silence;
 import dev.millrace.streams.internal.task.Start;
 import dev.millrace.streams.internal.task.Surroundings;
 import dev.millrace.streams.internal.task.Task;
@@ -63,6 +65,9 @@ public final class Driver implements AutoCloseable {
     /** Whether a task goes on after a rewind with a store that no topic holds, which must then be on disk. */
     private final boolean keepsOnlyCopies;
 
+    /** Null if idle time is off. */
+    private final @Nullable IdleClock idleClock;
+
     /** The record that has been fed and not committed. */
     private Queues.@Nullable Delivery inHand;
 
@@ -106,6 +111,8 @@ public final class Driver implements AutoCloseable {
             release();
             throw e;
         }
+        Long idleMs = Silence.thresholdOf(config);
+        this.idleClock = idleMs == null ? null : new IdleClock(tasks, idleMs, nowMs);
     }
 
     public void pipe(String topic, byte @Nullable [] key, byte @Nullable [] value, long timestamp, Headers headers) {
@@ -125,6 +132,9 @@ public final class Driver implements AutoCloseable {
 
     public void advanceWallClock(long millis) {
         nowMs += millis;
+        if (idleClock != null) {
+            idleClock.pass(nowMs - millis, nowMs, new IdleWork());
+        }
         for (Task task : allTasks()) {
             task.setTime(nowMs);
             try {
@@ -135,6 +145,9 @@ public final class Driver implements AutoCloseable {
             }
         }
         settle();
+        if (idleClock != null) {
+            idleClock.overlookInput();
+        }
     }
 
     /** Builds each task anew, on an empty disk, from the changelogs and the offsets that it has committed. */
@@ -322,6 +335,32 @@ public final class Driver implements AutoCloseable {
             Utils.delete(directory.toFile());
         } catch (IOException e) {
             throw new ProcessorStateException("Cannot delete the test driver's state in " + directory, e);
+        }
+    }
+
+    private final class IdleWork implements IdleClock.Host {
+        @Override
+        public boolean commits(int partition, java.util.function.Consumer<IdleTime> work) {
+            // After a rewind, a result that is to be a dead letter is given up when the replay comes to it.
+            for (Task task = tasks.get(partition);
+                    requireNonNull(task.idleTime()).isAtRest(); ) {
+                try {
+                    work.accept(requireNonNull(task.idleTime()));
+                    while (task.hasExpiredKeys() && task.process(1) > 0) {
+                        task.emit();
+                    }
+                    commit(task);
+                    return true;
+                } catch (Rewind rewind) {
+                    task = reopen(task);
+                }
+            }
+            return false;
+        }
+
+        @Override
+        public void settle() {
+            Driver.this.settle();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.streams.internal.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.core.Change;
+import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Releaser;
 import dev.millrace.streams.internal.core.Step;
@@ -49,6 +50,7 @@ final class Closing<K, A> {
             // After a takeover from Kafka Streams this is all that is known of the time.
             time.value = Math.max(time.value, finals.closeTime.value + waitMs);
         }
+        context.keeps(new OwnClock(time, this::holds, () -> emit(InFlight.NO_HEADERS)));
     }
 
     /** Moves the clock up to the timestamp, and gives the close time, which is the clock less the wait. */
@@ -73,5 +75,9 @@ final class Closing<K, A> {
                     (key, value, timestamp, same) -> next.accept(key, new Change<>(value, null), timestamp, same),
                     finals.releaser);
         }
+    }
+
+    private boolean holds() {
+        return finals != null && finals.table.hasUnclosed(Math.max(-1, finals.closeTime.value - sizeMs));
     }
 }

@@ -50,6 +50,7 @@ public record Grace<K, V, R>(
                 agenda.add(key);
                 sequence.value = Math.max(sequence.value, ByteBuffer.wrap(key).getInt(key.length - Integer.BYTES));
             });
+            context.keeps(new OwnClock(time, () -> agenda.first() != null, this::releaseDue));
         }
 
         @Override
@@ -69,6 +70,10 @@ public record Grace<K, V, R>(
             Held held = Held.of(record, timestamp, headers, null, null, valueEncoding.write(value, headers), 0);
             buffer.row(entry).set(held.bytes(), timestamp, timestamp, InFlight.NO_HEADERS);
             agenda.add(entry);
+            releaseDue();
+        }
+
+        private void releaseDue() {
             for (byte[] due; (due = Buffer.takeDue(agenda, 1, time.value - graceMs)) != null; ) {
                 release(due);
             }

@@ -34,6 +34,9 @@ public interface OperatorContext<K extends @Nullable Object, V extends @Nullable
     /** The task's mark of this name, as it was last committed. */
     Mark mark(String name);
 
+    /** Lets idle time move the clock. Nodes that share one give the same mark. */
+    void keeps(OwnClock clock);
+
     /** Runs once every node is wired, parents first. */
     void onStart(Runnable action);
 

@@ -75,6 +75,10 @@ final class Partnerless<K, L, R> {
         }
     }
 
+    OwnClock clock(Runnable release) {
+        return new OwnClock(time, () -> lefts.first() != null || rights.first() != null, release);
+    }
+
     /** Whether a side that reaches this far is to release now. */
     boolean hasWaited(long reachMs) {
         return awaited.value < 0 || isClosed(awaited.value, reachMs);

@@ -2,6 +2,7 @@ package dev.millrace.streams.internal.operator;
 
 import dev.millrace.streams.internal.core.DropReason;
 import dev.millrace.streams.internal.core.Durations;
+import dev.millrace.streams.internal.core.InFlight;
 import dev.millrace.streams.internal.core.Nulls;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.state.Found;
@@ -92,6 +93,10 @@ public record StreamJoin<K, L, R, V>(
             this.partnerless = where == null
                     ? null
                     : context.shared(where.store(), () -> new Partnerless<>(context, where, windows));
+            Partnerless<K, L, R> shared = partnerless;
+            if (shared != null) {
+                context.keeps(shared.clock(() -> shared.release(joiner, next, context, InFlight.NO_HEADERS)));
+            }
         }
 
         @Override

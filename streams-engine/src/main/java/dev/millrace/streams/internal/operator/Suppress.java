@@ -81,15 +81,14 @@ public record Suppress<K, V>(
             this.valueEncoding = values.open(context.config());
             this.time = Marks.time(context);
             Buffer.forEach(context, store, (key, bytes) -> enter(key, Held.read(bytes)));
+            context.keeps(new OwnClock(time, () -> size > 0, this::emitDue));
         }
 
         @Override
         public void accept(K key, Change<V> change, long timestamp, Headers headers) {
             time.value = Math.max(time.value, timestamp);
             hold(key, change, timestamp, headers);
-            for (byte[] due; (due = Buffer.takeDue(agenda, 0, time.value - waitMs)) != null; ) {
-                emit(due);
-            }
+            emitDue();
             while (size > 0 && (size > limits.maxRecords() || weight > limits.maxBytes())) {
                 if (!limits.emitsEarly()) {
                     // No record is to blame, so no policy may skip one.
@@ -98,6 +97,12 @@ public record Suppress<K, V>(
                                     .formatted(size, weight, limits.maxRecords(), limits.maxBytes()));
                 }
                 emit(requireNonNull(Buffer.takeDue(agenda, 0, Long.MAX_VALUE)));
+            }
+        }
+
+        private void emitDue() {
+            for (byte[] due; (due = Buffer.takeDue(agenda, 0, time.value - waitMs)) != null; ) {
+                emit(due);
             }
         }
 

@@ -117,6 +117,11 @@ final class Wrapped<K, V, KOut, VOut> implements Processor<K, V, KOut, VOut> {
         }
 
         @Override
+        public void keeps(OwnClock clock) {
+            node.keeps(clock);
+        }
+
+        @Override
         public Mark mark(String name) {
             return node.mark(name);
         }

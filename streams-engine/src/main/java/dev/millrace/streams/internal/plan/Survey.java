@@ -3,10 +3,8 @@ package dev.millrace.streams.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.streams.internal.state.StoreSpec;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,25 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** Finds each store and repartition topic of a plan, and what lies above and below it across sub-topologies. */
 final class Survey {
     private final Plan plan;
-    private final Map<String, Node> nodes = new HashMap<>();
-    private final Map<String, List<String>> children = new HashMap<>();
-    private final Map<String, List<String>> parents = new HashMap<>();
+    private final Lineage lineage;
 
     /** Each store under the first node that uses it. */
     private final Map<String, List<StoreSpec>> owned = new HashMap<>();
 
     Survey(Plan plan) {
         this.plan = plan;
+        this.lineage = new Lineage(plan.subtopologies(), plan.repartitionTopics()::containsKey);
         for (Subtopology part : plan.subtopologies()) {
-            for (Node node : part.nodes()) {
-                nodes.put(node.name(), node);
-                node.children().forEach(child -> link(node.name(), child));
-                String topic = repartitionOf(node);
-                if (topic != null) {
-                    Node.Source source = requireNonNull(plan.readerOf(topic)).sourceOf(topic);
-                    link(node.name(), requireNonNull(source).name());
-                }
-            }
             for (StoreSpec store : part.stores()) {
                 part.nodes().stream()
                         .filter(node -> node instanceof Node.Processor user
@@ -85,7 +73,7 @@ final class Survey {
     private Asset at(Node node, String name, Asset.Medium medium, String kind, int subtopology) {
         Set<String> sources = new HashSet<>();
         int depth = 0;
-        for (Node above : reach(node, parents)) {
+        for (Node above : lineage.above(node)) {
             depth += storesOf(above).size();
             if (above instanceof Node.Source source) {
                 Stream.concat(
@@ -95,13 +83,12 @@ final class Survey {
                         .forEach(topic -> sources.add(Asset.plain(topic)));
             }
         }
-        return new Asset(
-                Asset.plain(name), medium, kind, subtopology, sources, depth, endsAmong(reach(node, children)));
+        return new Asset(Asset.plain(name), medium, kind, subtopology, sources, depth, endsAmong(lineage.below(node)));
     }
 
     /** All the user's topics that the plan writes, and its named stores. */
     Set<String> ends() {
-        return endsAmong(nodes.values());
+        return endsAmong(plan.merged().nodes());
     }
 
     private Set<String> endsAmong(Collection<Node> some) {
@@ -117,17 +104,6 @@ final class Survey {
         return ends;
     }
 
-    private List<Node> reach(Node from, Map<String, List<String>> edges) {
-        Set<String> seen = new HashSet<>();
-        Deque<String> open = new ArrayDeque<>(List.of(from.name()));
-        while (!open.isEmpty()) {
-            edges.getOrDefault(open.remove(), List.of()).stream()
-                    .filter(seen::add)
-                    .forEach(open::add);
-        }
-        return seen.stream().map(name -> requireNonNull(nodes.get(name))).toList();
-    }
-
     private List<StoreSpec> storesOf(Node node) {
         return owned.getOrDefault(node.name(), List.of());
     }
@@ -136,11 +112,6 @@ final class Survey {
         return node instanceof Node.Sink sink && plan.repartitionTopics().containsKey(sink.topic())
                 ? sink.topic()
                 : null;
-    }
-
-    private void link(String parent, String child) {
-        children.computeIfAbsent(parent, name -> new ArrayList<>()).add(child);
-        parents.computeIfAbsent(child, name -> new ArrayList<>()).add(parent);
     }
 
     private static Asset.Medium mediumOf(StoreSpec store) {

@@ -4,10 +4,13 @@ import dev.millrace.streams.KafkaClientSupplier;
 import dev.millrace.streams.StreamsConfig;
 import dev.millrace.streams.internal.cluster.Brokers;
 import dev.millrace.streams.internal.cluster.Coordinators;
+import dev.millrace.streams.internal.cluster.Lull;
 import dev.millrace.streams.internal.cluster.TopicSetup;
 import dev.millrace.streams.internal.cluster.Topics;
 import dev.millrace.streams.internal.cluster.TopologyGuard;
+import dev.millrace.streams.internal.cluster.Upstream;
 import dev.millrace.streams.internal.plan.Plan;
+import dev.millrace.streams.internal.task.Silence;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
@@ -44,6 +48,7 @@ final class Supervisor implements Runnable {
     private final Brokers brokers;
     private final TopicSetup setup;
     private final TopologyGuard guard;
+    private final @Nullable Upstream upstream;
     private final Supplier<List<TaskSnapshot>> tasks;
     private final Predicate<Throwable> goesOnAfter;
     private final Trouble trouble;
@@ -56,6 +61,7 @@ final class Supervisor implements Runnable {
     private volatile boolean stopped;
     private volatile boolean sinkIsMissing;
     private long purgedMs;
+    private long nextWatchMs;
     private int retries;
 
     /**
@@ -77,6 +83,7 @@ final class Supervisor implements Runnable {
         this.brokers = brokers;
         this.setup = new TopicSetup(plan, config, brokers);
         this.guard = new TopologyGuard(plan, config, brokers, clients, time);
+        this.upstream = Silence.thresholdOf(config) == null ? null : new Upstream(plan, config, brokers, time);
         this.tasks = tasks;
         this.goesOnAfter = goesOnAfter;
         this.trouble = new Trouble(config, time);
@@ -100,6 +107,10 @@ final class Supervisor implements Runnable {
 
     Map<TopicPartition, Long> ends() {
         return ends;
+    }
+
+    Lull lull() {
+        return upstream == null || unreachable ? Lull.NONE : upstream.last();
     }
 
     /** Whether a send may be stuck until its delivery timeout. */
@@ -141,6 +152,29 @@ final class Supervisor implements Runnable {
 
     /** Says how long to pause before the next attempt. */
     long attempt() {
+        if (upstream == null) {
+            return tend();
+        }
+        if (time.milliseconds() >= nextWatchMs) {
+            long pauseMs = tend();
+            nextWatchMs = time.milliseconds() + pauseMs;
+        }
+        Topics ready = topics;
+        if (ready != null && !unreachable) {
+            try {
+                upstream.look(
+                        ready.layout(),
+                        tasks.get().stream()
+                                .collect(Collectors.toMap(
+                                        TaskSnapshot::taskId, TaskSnapshot::topicPartitions, (one, other) -> one)));
+            } catch (KafkaException e) {
+                LOG.debug("No task counts as idle, since the brokers did not answer", e);
+            }
+        }
+        return Math.max(0, Math.min(Upstream.LOOK_MS, nextWatchMs - time.milliseconds()));
+    }
+
+    private long tend() {
         try {
             if (needsSetUp) {
                 Coordinators.check(brokers, config.exactlyOnce());

@@ -58,6 +58,7 @@ final class Worker {
     private final WorkerState state;
     private final Turns turns;
     private final Pace pace;
+    private final @Nullable Idling idling;
     private final Committer committer;
     private final Fencing fencing;
 
@@ -100,6 +101,7 @@ final class Worker {
         this.committer = new Committer(consumer, shared.config().exactlyOnce(), ration, time, clients.sessionMs);
         this.pace = new Pace(clients.cadence, ration, state, intake);
         this.turns = new Turns(time, state, ration, meters);
+        this.idling = Idling.of(shared);
         meters.state = state;
         group.join(consumer);
     }
@@ -259,6 +261,9 @@ final class Worker {
 
     private int advance(Topics topics, boolean canCommit) {
         int work = tasks.allRun() ? 0 : tasks.launch(surroundings(), topics);
+        if (idling != null) {
+            work += idling.advance(tasks.running(), canCommit);
+        }
         if (!shared.controls().paused && (canCommit || !state.isExhausted())) {
             work += turns.run(tasks.running(), canCommit);
         }

@@ -63,6 +63,12 @@ public abstract class TimedTable<K, V> {
         }
     }
 
+    /** Whether a later {@link #close} from this time may find anything. */
+    public final boolean hasUnclosed(long after) {
+        byte[] last = unfinished(after).last();
+        return last != null && Timeline.timeOfTurned(last) > after;
+    }
+
     final @Nullable Found<V> lookUp(byte[] key, long time, long tiebreak, long oldest) {
         Stored row = time < oldest ? null : read(timeline.cellOf(key, time, tiebreak));
         return row == null ? null : found(row);

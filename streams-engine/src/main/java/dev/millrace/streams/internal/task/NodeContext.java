@@ -10,6 +10,7 @@ import dev.millrace.streams.internal.core.Mark;
 import dev.millrace.streams.internal.core.Released;
 import dev.millrace.streams.internal.core.Step;
 import dev.millrace.streams.internal.operator.OperatorContext;
+import dev.millrace.streams.internal.operator.OwnClock;
 import dev.millrace.streams.internal.plan.Node;
 import dev.millrace.streams.internal.state.Views;
 import dev.millrace.streams.processor.Cancellable;
@@ -93,6 +94,17 @@ final class NodeContext implements OperatorContext<Object, Object> {
             handOn(what, handOn);
         } else {
             policy.release(what, () -> handOn(what, handOn));
+        }
+    }
+
+    @Override
+    public void keeps(OwnClock clock) {
+        if (task.idleTime != null) {
+            task.idleTime.add(node, new OwnClock(clock.time(), clock.holds(), () -> {
+                task.inFlight().set(null, -1, clock.time().value, InFlight.NO_HEADERS);
+                task.step = index;
+                guarded(clock.release());
+            }));
         }
     }
 

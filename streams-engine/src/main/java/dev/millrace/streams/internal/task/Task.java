@@ -96,6 +96,11 @@ public final class Task {
         return inputs;
     }
 
+    /** Null until the start, and if idle time is off. */
+    public @Nullable IdleTime idleTime() {
+        return context.idleTime;
+    }
+
     /** Moves the wall clock that the task's processors and stores see. */
     public void setTime(long nowMs) {
         context.nowMs = nowMs;
@@ -113,6 +118,7 @@ public final class Task {
             }
         });
         context.marksCommitted();
+        context.idleTime = IdleTime.start(subtopology, this, context);
         state.start(committed);
         guarded(() -> {
             wiring.wire(context, state.stores());
@@ -190,7 +196,7 @@ public final class Task {
                 return true;
             }
         }
-        return state.hasUncommittedWrites();
+        return state.hasUncommittedWrites() || (context.idleTime != null && context.idleTime.needsCommit());
     }
 
     /** Whether the task may have sent something since the last commit, so that a commit has to include it. */
@@ -202,6 +208,9 @@ public final class Task {
     public void emit() {
         level();
         guarded(state::emit, Recovery::emitFailed);
+        if (context.idleTime != null) {
+            context.idleTime.noteHeld();
+        }
     }
 
     public Map<TopicPartition, OffsetAndMetadata> offsetsToCommit() {
@@ -468,7 +477,16 @@ public final class Task {
         }
     }
 
-    private boolean isHeld() {
+    /** Runs work that may emit, although it has no record. */
+    void aside(Runnable work) {
+        ranSinceCommit = true;
+        guarded(() -> {
+            work.run();
+            emitIfCareful();
+        });
+    }
+
+    boolean isHeld() {
         return recovery != null && recovery.isHolding();
     }
 

@@ -42,6 +42,10 @@ final class TaskContext implements StateHost {
     @Nullable
     Pipeline pipeline;
 
+    /** Null until the task starts, and if idle time is off. */
+    @Nullable
+    IdleTime idleTime;
+
     /** How often an operator has handed on something that it held back. */
     long releases;
 
@@ -116,6 +120,10 @@ final class TaskContext implements StateHost {
     /** Whether a record may be at fault, rather than the disk or the producer. */
     boolean mayBeTheRecords(Exception failure) {
         return !(failure instanceof ProcessorStateException) && !output().hasFailed();
+    }
+
+    boolean hasMark(String name) {
+        return marks.containsKey(name);
     }
 
     void marksCommitted() {
