@@ -17,7 +17,7 @@ import java.util.Map;
  * clock runs from building the application until it has taken those records.
  */
 final class Restore {
-    private static final Input INPUT = Input.distinct(2_000_000);
+    private static final int KEYS = 2_000_000;
     private static final int REPEATED = 100;
     private static final double TARGET = 2;
 
@@ -34,8 +34,14 @@ final class Restore {
         this.engine = engine;
     }
 
+    /** RocksDB takes ascending keys much faster than others, so both orders are measured. */
     static void measure(Bench bench, Report report) {
-        Input input = INPUT.scaled(bench.options().scale);
+        double scale = bench.options().scale;
+        report.add(measure(bench, Input.allThenUniform(KEYS, KEYS).scaled(scale), "scrambled"));
+        report.add(measure(bench, Input.distinct(KEYS).scaled(scale), "ascending"));
+    }
+
+    private static Verdict measure(Bench bench, Input input, String order) {
         bench.cluster().load(input);
         Map<Contender, Double> rates = new EnumMap<>(Contender.class);
         // Kafka Streams' configurations restore the same changelog.
@@ -52,10 +58,11 @@ final class Restore {
                 }
             }
         }
-        report.add(Verdict.ofRates(
-                "Restore of " + Report.number(input.records(), 0) + " counts onto an empty disk, records a second",
+        return Verdict.ofRates(
+                "Restore of %s counts onto an empty disk, keys %s, records a second"
+                        .formatted(Report.number(input.records(), 0), order),
                 rates,
-                TARGET));
+                TARGET);
     }
 
     private double medianRate(Contender contender) {

@@ -1,5 +1,8 @@
 package dev.millrace.benchmarks;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.millrace.benchmarks.pass.Cost;
 import dev.millrace.benchmarks.pass.Program;
 import java.util.ArrayList;
@@ -61,19 +64,23 @@ final class Throughput {
 
     /** @throws IllegalStateException if an engine fails, or two passes over one input differ in their results */
     void measure() {
-        List<Lane> order = List.copyOf(lanes.values());
-        List<Jvm> engines = new ArrayList<>();
+        // Kafka Streams' two configurations run the same code, so they share a JVM and its warm-up.
+        Map<List<?>, List<Lane>> byJvm = lanes.values().stream()
+                .collect(groupingBy(
+                        lane -> List.of(lane.contender().mainClass(), lane.row()), LinkedHashMap::new, toList()));
+        Map<Jvm, List<Lane>> engines = new LinkedHashMap<>();
         try {
-            for (Lane lane : order) {
-                Jvm engine = start(lane);
-                engines.add(engine);
-                referee.warmUp(lane.contender(), lane.row(), engine, bench.options().warmUpSeconds);
+            for (List<Lane> sharing : byJvm.values()) {
+                Jvm engine = start(sharing.get(0));
+                engines.put(engine, sharing);
+                double seconds = bench.options().warmUpSeconds / sharing.size();
+                sharing.forEach(lane -> referee.warmUp(lane.contender(), lane.row(), engine, seconds));
             }
-            for (int turn = 0; turn < bench.options().runs * order.size(); turn++) {
-                run(order.get(turn % order.size()), engines.get(turn % order.size()));
+            for (int i = 0; i < bench.options().runs; i++) {
+                engines.forEach((engine, sharing) -> sharing.forEach(lane -> run(lane, engine)));
             }
         } finally {
-            engines.forEach(Jvm::close);
+            engines.keySet().forEach(Jvm::close);
         }
     }
 

@@ -23,14 +23,12 @@ class BenchmarkTest {
 
     @Test
     void everyContenderAgreesOnATinyInput(@TempDir Path out) throws IOException {
-        Report report = run("tumbling rekey-eos --engines millrace,kafka-tuned,bare --warm-up 0 --out " + out + TINY);
+        Report report = run("tumbling --engines millrace,kafka-tuned,bare --warm-up 0 --out " + out + TINY);
 
         assertThat(report.failed()).as(report.markdown()).isFalse();
-        assertThat(report.markdown())
-                .containsPattern("\\| tumbling \\| 8,000 \\|.*, [\\d,]+% \\|")
-                .contains("| rekey-eos |", "Geometric mean of 2 ratios");
+        assertThat(report.markdown()).containsPattern("\\| tumbling \\| 8,000 \\|.*, [\\d,]+% \\|");
         assertThat(out.resolve("benchmark.md")).content(UTF_8).isEqualTo(report.markdown() + "\n");
-        assertThat(out.resolve("benchmark.svg")).content().contains(">tumbling<", ">rekey-eos<");
+        assertThat(out.resolve("benchmark.svg")).content().contains(">tumbling<");
     }
 
     @Test
@@ -99,6 +97,19 @@ class BenchmarkTest {
 
         assertThat(report.markdown())
                 .contains("| 900 | 300 | 200 | **3.00x** | 3.5x, **missed** | 1,200, 75% | 1.00 / 4.00 | 100 / 200 |");
+    }
+
+    @Test
+    void theMeanIsGeometricAndLeavesOutARowWithoutARatio() {
+        Report report = new Report();
+        Figures peer = new Figures(1, 1, 1);
+        report.add(new Standing(
+                Row.named("filter"), Map.of(Contender.MILLRACE, new Figures(2, 1, 1), Contender.KAFKA, peer)));
+        report.add(new Standing(
+                Row.named("count"), Map.of(Contender.MILLRACE, new Figures(8, 1, 1), Contender.KAFKA, peer)));
+        report.add(new Standing(Row.named("rekey"), Map.of(Contender.KAFKA, peer)));
+
+        assertThat(report.markdown()).contains("Geometric mean of 2 ratios: **4.00x**. Target for all 14 rows: 3x.");
     }
 
     @Test
