@@ -17,6 +17,7 @@
     <module>page-views</module>
     <module>orders</module>
     <module>fraud-alerts</module>
+    <module>parcels</module>
   </modules>
 
   <dependencies>
