@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
+import dev.millrace.streams.kstream.EmitStrategy;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Suppressed;
@@ -21,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Bytes;
@@ -189,6 +191,25 @@ class ConcurrentCallsTest extends OnDriver {
 
         assertThat(read("out")).containsExactly("a=1", "a=12", "b=3");
         assertThat(read("dead")).containsExactly("a=bad", "a=null");
+    }
+
+    @Test
+    void idleTimeClosesWindowsAboveAndBelowIt() {
+        settings.put("stream.time.idle.advance.ms", 100);
+        UnaryOperator<KStream<String, String>> closeAndCall = stream -> stream.groupByKey()
+                .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofSeconds(1)))
+                .emitStrategy(EmitStrategy.onWindowClose())
+                .reduce(String::concat)
+                .toStream()
+                .mapValuesConcurrently((window, value) -> value + "!", 4)
+                .selectKey((window, value) -> window.key());
+        closeAndCall.apply(closeAndCall.apply(input)).to("out");
+        start();
+        pipe("in", "k", "a", 0);
+        pipe("in", "k", "b", 1);
+        driver.advanceWallClockTime(Duration.ofSeconds(5));
+
+        assertThat(read("out")).containsExactly("k=ab!!");
     }
 
     @Test

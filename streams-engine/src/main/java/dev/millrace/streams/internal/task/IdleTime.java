@@ -152,6 +152,7 @@ public final class IdleTime {
         if (own.value >= 0 || clock.holds().getAsBoolean()) {
             own.value = Durations.sum(own.value < 0 ? task.streamTime : own.value, millis);
             clock.release().run();
+            task.emitted();
         }
     }
 
