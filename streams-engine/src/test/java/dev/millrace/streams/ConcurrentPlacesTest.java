@@ -45,6 +45,7 @@ import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -156,6 +157,22 @@ class ConcurrentPlacesTest {
                 }
             }
             assertThat(commits).anyMatch(commit -> commit.sent.containsKey("out"));
+        }
+    }
+
+    @Test
+    void whatWaitsBehindOneSlowCallIsBounded() {
+        Calls calls = new Calls(new Random(0));
+        int[] made = {0};
+        UnaryOperator<KStream<String, String>> oneCallBesideMany = stream -> {
+            KStream<String, String> many = stream.flatMapValues(value -> Collections.nCopies(1_000, value));
+            return many.filter((key, value) -> made[0]++ == 0)
+                    .mapValuesConcurrently((key, value) -> value, 8)
+                    .merge(many);
+        };
+        try (Run run = new Run(Place.ABOVE_STATE, 0, calls, oneCallBesideMany)) {
+            assertThat(run.task.process(16)).isZero();
+            assertThat(made[0]).isBetween(1_000, 10_000);
         }
     }
 

@@ -25,6 +25,9 @@ final class Conveyor {
     /** Room for records and legs that make no call, such as those that a filter drops. */
     private static final int SPARE = 2_000;
 
+    /** With more legs than this on average, as below a {@code flatMap}, fewer passages may wait. */
+    private static final int LEGS_EACH = 4;
+
     final Stages stages;
     final CallThreads threads;
 
@@ -67,6 +70,20 @@ final class Conveyor {
         /** One that failed here and may be tried again, so that the calls of those after it would come too soon. */
         @Nullable
         Passage stoppedBy;
+
+        /** How many legs the waiting passages have. */
+        long legs;
+
+        void add(Passage passage) {
+            waiting.add(passage);
+            legs += passage.legs().size();
+        }
+
+        Passage remove() {
+            Passage first = waiting.remove();
+            legs -= first.legs().size();
+            return first;
+        }
     }
 
     /** Carries a failure out through the steps in hand, whose fault it is not, and past their handlers. */
@@ -155,7 +172,7 @@ final class Conveyor {
                 return false;
             }
         }
-        return lane.stoppedBy == null;
+        return lane.stoppedBy == null && lanes.get(stage + 1).legs < LEGS_EACH * most;
     }
 
     /** Runs the first stage for a record. */
@@ -169,7 +186,7 @@ final class Conveyor {
         for (int stage = last - 1; stage >= from; stage--) {
             Deque<Passage> waiting = lanes.get(stage).waiting;
             if (!waiting.isEmpty() && hasRoomIn(stage) && waiting.element().isReadyFor(stage)) {
-                carry(waiting.remove(), stage);
+                carry(lanes.get(stage).remove(), stage);
                 return true;
             }
         }
@@ -184,7 +201,7 @@ final class Conveyor {
     }
 
     void removeFirst() {
-        Passage first = lanes.get(last).waiting.remove();
+        Passage first = lanes.get(last).remove();
         first.retireCalls();
         for (Lane lane : lanes) {
             lane.stoppedBy = first.equals(lane.stoppedBy) ? null : lane.stoppedBy;
@@ -226,7 +243,7 @@ final class Conveyor {
         }
         inHand = null;
         if (finishing || size() > 0) {
-            lanes.get(1).waiting.add(loose);
+            lanes.get(1).add(loose);
             return;
         }
         try {
@@ -244,6 +261,7 @@ final class Conveyor {
         }
         for (Lane lane : lanes) {
             lane.stoppedBy = null;
+            lane.legs = 0;
             while (!lane.waiting.isEmpty()) {
                 lane.waiting.removeLast().retireCalls();
             }
@@ -292,7 +310,7 @@ final class Conveyor {
             passage.takeLegs();
             passage.legs().add(new Passage.Leg(last, null, task.inFlight().copy(), null, own.thrower()));
         } finally {
-            lanes.get(stage + 1).waiting.add(passage);
+            lanes.get(stage + 1).add(passage);
         }
         if (passage.torn) {
             drain(stage + 1);
