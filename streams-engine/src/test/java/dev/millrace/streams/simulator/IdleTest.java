@@ -50,12 +50,12 @@ class IdleTest extends Simulating {
             run.scenario.records = 0;
             run.scenario.hosts = 1;
             run.scenario.partitions = 1;
-            run.scenario.troubleMs = 8_000;
+            run.scenario.troubleMs = 3_000;
             run.scenario.settings.put(StreamsConfig.STREAM_TIME_IDLE_ADVANCE_MS_CONFIG, 100);
             run.world.after(0, () -> run.feed.backlog(1, 1));
-            run.world.after(1_000, () -> run.hosts.get(0).process.cutOffUntilMs = run.world.milliseconds() + 4_000);
-            // Its producer was cut off too, and is back a little later.
-            run.world.after(5_700, () -> run.feed.backlog(1, 1));
+            run.world.after(1_000, () -> run.hosts.get(0).process.cutOffUntilMs = run.world.milliseconds() + 1_000);
+            // The outage is shorter than a session, so the task stays. With it counted, the window would have closed.
+            run.world.after(2_800, () -> run.feed.backlog(1, 1));
             run.silentUntil = () -> subject.found().size() == 2;
             run.run(directory);
         }
