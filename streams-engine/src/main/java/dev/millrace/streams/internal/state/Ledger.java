@@ -85,8 +85,9 @@ final class Ledger extends Keeper {
 
     /** How much that counts towards a checkpoint. */
     long unsavedBytes() {
-        boolean expires = contents.expiry != null || (contents.timeline != null && contents.versions == null);
-        return shelf == null ? 0 : unsavedBytes / (expires ? EXPIRY_DISCOUNT : 1);
+        return shelf == null
+                ? 0
+                : unsavedBytes / (contents.timeline == null || contents.versions != null ? 1 : EXPIRY_DISCOUNT);
     }
 
     @Override

@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,6 +138,26 @@ class ExpiryTest {
         }
 
         assertThat(rig.worker.bytes()).isLessThan(early + (32 << 10));
+    }
+
+    @Test
+    @Tag("long")
+    void whatIsRememberedOfKeysThatLeftMemoryExpiresWithThem() {
+        rig = new Rig(directory, 300_000, builder("uncached", 3_000));
+        rig.forgetful = true;
+        open();
+        long[] least = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
+
+        for (int now = 0; now < 45_000; now++) {
+            put("k" + now, now);
+            if (rig.worker.wantsCommit()) {
+                rig.commit();
+                least[now / 15_000] = Math.min(least[now / 15_000], rig.worker.bytes());
+            }
+        }
+
+        assertThat(told).hasSize(3_000);
+        assertThat(least[2]).isLessThan(least[1] + (8 << 10));
     }
 
     @Test

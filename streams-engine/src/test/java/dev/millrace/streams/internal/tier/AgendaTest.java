@@ -78,6 +78,22 @@ class AgendaTest {
     }
 
     @Test
+    void whatCannotLeaveMemoryGrowsSlowerThanTheKeys() {
+        Agenda agenda = new Agenda(usage, directory);
+        long[] left = new long[4];
+        for (int i = 0; i < 80_000; i++) {
+            agenda.add(key(i, 200));
+            if (i % 2_000 == 1_999) {
+                agenda.evict();
+                left[i / 20_000] = usage.bytes();
+            }
+        }
+        agenda.close();
+
+        assertThat(left[3]).isBetween(left[0], left[0] * 5 / 2);
+    }
+
+    @Test
     void aFailingDiskIsNamed() throws IOException {
         Agenda agenda = new Agenda(usage, Files.createFile(directory.resolve("no-directory")));
         agenda.add(key(1, 20_000));
