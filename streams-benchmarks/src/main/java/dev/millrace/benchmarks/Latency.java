@@ -40,8 +40,8 @@ final class Latency {
     private Latency(Bench bench, Program program) {
         this.bench = bench;
         this.program = program;
-        // The engine starts along with the load, so it gets half a warm-up more to start and catch up.
-        firstMeasured = (long) (1.5 * bench.options().warmUpSeconds * RECORDS_PER_SECOND);
+        // The engine starts along with the load, and needs only so long to catch up and to warm at this rate.
+        firstMeasured = (long) (0.75 * bench.options().warmUpSeconds * RECORDS_PER_SECOND);
         lastMeasured = firstMeasured + (long) (bench.options().latencySeconds * RECORDS_PER_SECOND) - 1;
     }
 

@@ -32,7 +32,7 @@ final class Options {
               --runs N             runs of which the median is reported (3)
               --scale X            multiplies the size of every input (1)
               --seconds S          a run repeats its pass until it has measured this long (5)
-              --warm-up S          how long an engine works before it is measured (10)
+              --warm-up S          how long an engine works before it is measured (20)
               --latency-seconds S  how long latency is measured (30)
               --broker HOST:PORT   uses a running broker, and the input already on it
               --set KEY=VALUE      a setting for Millrace; repeatable
@@ -56,7 +56,7 @@ final class Options {
     int runs = 3;
     double scale = 1;
     double seconds = 5;
-    double warmUpSeconds = 10;
+    double warmUpSeconds = 20;
     double latencySeconds = 30;
 
     @Nullable

@@ -68,6 +68,11 @@ record Row(String name, Program program, Map<String, String> settings, List<Inpu
                         .contains(program);
     }
 
+    /** The filter fills both cores, so the JIT compiler needs twice as long for the Kafka clients' code. */
+    int warmUps() {
+        return program == Program.FILTER ? 2 : 1;
+    }
+
     /** Returns how often a pass ticks. */
     long ticks() {
         Input first = inputs.get(0);

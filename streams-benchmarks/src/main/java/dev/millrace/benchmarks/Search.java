@@ -21,7 +21,7 @@ final class Search implements AutoCloseable {
     private static final double GROWTH = 1.3;
 
     /** The share of a row's warm-up that a case gets in a JVM that is warm already. */
-    private static final double WARM_UP_SHARE = 0.25;
+    private static final double WARM_UP_SHARE = 0.125;
 
     private final Bench bench;
     private final Contender peer;

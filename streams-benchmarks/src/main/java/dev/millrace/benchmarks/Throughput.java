@@ -73,7 +73,8 @@ final class Throughput {
             for (List<Lane> sharing : byJvm.values()) {
                 Jvm engine = start(sharing.get(0));
                 engines.put(engine, sharing);
-                double seconds = bench.options().warmUpSeconds / sharing.size();
+                double seconds =
+                        bench.options().warmUpSeconds * sharing.get(0).row().warmUps() / sharing.size();
                 sharing.forEach(lane -> referee.warmUp(lane.contender(), lane.row(), engine, seconds));
             }
             for (int i = 0; i < bench.options().runs; i++) {
