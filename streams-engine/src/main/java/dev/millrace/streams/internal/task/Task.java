@@ -10,9 +10,7 @@ import dev.millrace.streams.internal.state.WorkerState;
 import dev.millrace.streams.processor.TaskId;
 import dev.millrace.streams.status.TaskStatus;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,16 +38,15 @@ public final class Task {
     private final @Nullable Expiries expiries;
     private final Wiring wiring;
     private final @Nullable Pipeline pipeline;
-    private final long maxIdleMs;
-    private final List<InputQueue> inputs = new ArrayList<>();
+    private final InputQueues inputs;
 
     private @Nullable Recovery recovery;
     private long processed;
     private long expirySteps;
-    private long enforced;
+
     private long firstUncommittedTime = -1;
     private long latencyMs = -1;
-    private long idleSinceMs = -1;
+
     private boolean ranSinceCommit;
     private TaskStatus.@Nullable Failure failure;
 
@@ -58,7 +55,7 @@ public final class Task {
         this.subtopology = subtopology;
         this.context = new TaskContext(id, subtopology.global(), directory, surroundings, nowMs);
         this.wiring = new Wiring(subtopology);
-        this.maxIdleMs = surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG);
+        this.inputs = new InputQueues(surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG));
         this.worker = surroundings.state();
         this.state = worker.open(subtopology.stores(), context);
         this.expiries = state.expiries();
@@ -75,7 +72,7 @@ public final class Task {
 
     /** From now on a failure is put to the error policy, and may surface as a {@link Rewind}. */
     public void keep(Hold hold) {
-        recovery = new Recovery(hold, context, state, inputs);
+        recovery = new Recovery(hold, context, state, inputs.all);
         context.recovery = recovery;
     }
 
@@ -93,7 +90,7 @@ public final class Task {
     }
 
     public List<InputQueue> inputs() {
-        return inputs;
+        return inputs.all;
     }
 
     /** Null until the start, and if idle time is off. */
@@ -136,7 +133,7 @@ public final class Task {
         Node.Source source = Objects.requireNonNull(subtopology.sourceOf(partition.topic()), partition.topic());
         InputQueue queue = new InputQueue(
                 partition, source, subtopology.nodes().indexOf(source), wiring.stepOf(source.name()), start, context);
-        inputs.add(queue);
+        inputs.all.add(queue);
         context.streamTime = Math.max(context.streamTime, queue.partitionTime());
         return queue;
     }
@@ -191,12 +188,9 @@ public final class Task {
 
     /** Whether the input has moved or a store was written since the last commit. */
     public boolean hasChanged() {
-        for (InputQueue input : inputs) {
-            if (input.nextOffset() != input.committedOffset()) {
-                return true;
-            }
-        }
-        return state.hasUncommittedWrites() || (context.idleTime != null && context.idleTime.needsCommit());
+        return inputs.haveMoved()
+                || state.hasUncommittedWrites()
+                || (context.idleTime != null && context.idleTime.needsCommit());
     }
 
     /** Whether the task may have sent something since the last commit, so that a commit has to include it. */
@@ -214,25 +208,21 @@ public final class Task {
     }
 
     public Map<TopicPartition, OffsetAndMetadata> offsetsToCommit() {
-        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+
         Map<String, Long> marks = context.marksToCommit(mark -> mark.value);
-        inputs.forEach(input -> offsets.put(input.partition(), input.offsetToCommit(marks)));
-        return offsets;
+        return inputs.each(input -> input.offsetToCommit(marks));
     }
 
     /** Where the task would begin if it were opened again now. */
     public Map<TopicPartition, Start> lastCommit() {
-        Map<TopicPartition, Start> starts = new LinkedHashMap<>();
+
         Map<String, Long> marks = context.marksToCommit(mark -> mark.committed);
-        inputs.forEach(input -> starts.put(input.partition(), input.lastCommit(marks)));
-        return starts;
+        return inputs.each(input -> input.lastCommit(marks));
     }
 
     /** Called when all sends are acknowledged, just before the offsets are committed. */
     public void prepare() {
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        inputs.forEach(input -> offsets.put(input.partition(), input.nextOffset()));
-        state.prepare(offsets);
+        state.prepare(inputs.each(InputQueue::nextOffset));
     }
 
     public void committed(Map<TopicPartition, Long> changelogEnds) {
@@ -240,9 +230,7 @@ public final class Task {
         if (firstUncommittedTime >= 0) {
             latencyMs = Math.max(0, context.nowMs - firstUncommittedTime);
         }
-        for (int i = 0; i < inputs.size(); i++) {
-            inputs.get(i).committed();
-        }
+        inputs.all.forEach(InputQueue::committed);
         context.marksCommitted();
         nothingToCommit();
     }
@@ -296,7 +284,7 @@ public final class Task {
 
     /** How many of those it took while another input was empty, and so perhaps out of order. */
     public long enforced() {
-        return enforced;
+        return inputs.enforced;
     }
 
     /** The highest timestamp taken from any input, or -1. */
@@ -319,7 +307,7 @@ public final class Task {
 
     /** Since when the task has had records, but waited for another input. */
     public Optional<Long> idleSince() {
-        return idleSinceMs < 0 ? Optional.empty() : Optional.of(idleSinceMs);
+        return inputs.idleSinceMs < 0 ? Optional.empty() : Optional.of(inputs.idleSinceMs);
     }
 
     public TaskStatus.@Nullable Failure failure() {
@@ -329,33 +317,7 @@ public final class Task {
     /** The input to take the next record from, if it has one. */
     @Nullable
     InputQueue nextInput() {
-        return inputs.size() == 1 ? inputs.get(0) : oldestInput();
-    }
-
-    /** The input whose next record is the oldest; null if there is none, or if an older one may be on its way. */
-    private @Nullable InputQueue oldestInput() {
-        InputQueue oldest = null;
-        long oldestTime = Long.MAX_VALUE;
-        boolean wait = false;
-        boolean anyEmpty = false;
-        for (int i = 0; i < inputs.size(); i++) {
-            InputQueue input = inputs.get(i);
-            InputQueue.Head head = input.peek();
-            if (head == null) {
-                anyEmpty = true;
-                wait |= maxIdleMs >= 0 && input.isWorthWaitingFor(maxIdleMs, context.nowMs);
-            } else if (oldest == null || head.timestamp() < oldestTime) {
-                oldest = input;
-                oldestTime = head.timestamp();
-            }
-        }
-        if (!wait || oldest == null) {
-            enforced += anyEmpty && oldest != null ? 1 : 0;
-            idleSinceMs = -1;
-            return oldest;
-        }
-        idleSinceMs = idleSinceMs < 0 ? context.nowMs : idleSinceMs;
-        return null;
+        return inputs.next(context.nowMs);
     }
 
     private boolean processNext() {
