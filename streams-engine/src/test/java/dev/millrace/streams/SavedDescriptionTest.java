@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Properties;
@@ -209,8 +210,26 @@ class SavedDescriptionTest {
                     in.groupByKey().count().toStream().to("new");
                     in.groupByKey().count().toStream().to("out");
                 })))
-                .contains(
-                        "is now \"KSTREAM-AGGREGATE-STATE-STORE-0000000005\"", "Its name now belongs to the count at");
+                .contains("is now \"KSTREAM-AGGREGATE-STATE-STORE-0000000005\"", "Its name now belongs to the count at")
+                .containsPattern("- At SavedDescriptionTest.java:\\d+, give the new count a name of its own");
+        check(of(in -> {
+            in.groupByKey().count(Materialized.as("own")).toStream().to("new");
+            in.groupByKey()
+                    .count(Materialized.as("KSTREAM-AGGREGATE-STATE-STORE-0000000001"))
+                    .toStream()
+                    .to("out");
+        }));
+    }
+
+    /** A {@code Set.of} has another order in each run, and the token that accepts a loss is a digest of this text. */
+    @Test
+    void theOrderOfAProcessorsStoresMakesNoOtherVersion() throws IOException {
+        save(withStores("one", "other"));
+        String saved = Files.readString(file());
+
+        check(withStores("other", "one"));
+
+        assertThat(file()).hasContent(saved);
     }
 
     @Test
@@ -254,6 +273,9 @@ class SavedDescriptionTest {
         check(table("other", "all"));
 
         assertThat(refusalOf(table("other", "none"))).contains("topology.optimization");
+
+        save(of(in -> in.groupByKey().count(Materialized.as("one"))));
+        assertThat(refusalOf(table("one", "all"))).contains("another kind of operator (count)");
     }
 
     @Test
@@ -270,6 +292,15 @@ class SavedDescriptionTest {
         Properties settings = new Properties();
         settings.put("topology.optimization", optimization);
         return builder.build(settings);
+    }
+
+    private static Topology withStores(String... names) {
+        StreamsBuilder builder = new StreamsBuilder();
+        for (String name : names) {
+            builder.addStateStore(Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(name), null, null));
+        }
+        builder.stream("in").process(() -> new ArrayList<Object>()::add, names);
+        return builder.build();
     }
 
     private static Topology of(java.util.function.Consumer<KStream<String, String>> program) {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -52,7 +53,20 @@ class TopologyGuardTest extends OnBroker {
                 .doesNotContain(FIRST);
         assertThat(refusalOf(counting(0, null)))
                 .as("going back would lose the new counts")
-                .contains("-0000000003");
+                .contains("-0000000003", "go on from what an earlier version left");
+    }
+
+    @Test
+    void aCountThatIsAddedAfterAnAcceptedLossIsNotTakenForTheLostOne() {
+        count(counting(0, null), 1);
+        cluster.settings.put("topology.guard.accept.loss", find("accept.loss=(\\S+)", refusalOf(counting(1, null))));
+        count(counting(1, null), 1);
+
+        KafkaStreams added =
+                cluster.running(counting(1, null, in -> in.groupByKey().count()));
+
+        eventually(() -> assertThat(UpgradeTest.get(added, "KSTREAM-AGGREGATE-STATE-STORE-0000000003", "key0"))
+                .isEqualTo(1L));
     }
 
     @Test
@@ -118,17 +132,19 @@ class TopologyGuardTest extends OnBroker {
     }
 
     private Topology counting(int filters, String store) {
+        return counting(filters, store, in -> {});
+    }
+
+    private Topology counting(int filters, String store, Consumer<KStream<String, String>> more) {
         StreamsBuilder builder = new StreamsBuilder();
-        count(filtered(builder.stream(cluster.in), filters), store);
+        KStream<String, String> in = builder.stream(cluster.in);
+        count(filtered(in, filters), store);
+        more.accept(in);
         return builder.build();
     }
 
     private Topology withAnotherStore(int filters) {
-        StreamsBuilder builder = new StreamsBuilder();
-        KStream<String, String> in = builder.stream(cluster.in);
-        count(in, "counts");
-        filtered(in, filters).groupByKey().count();
-        return builder.build();
+        return counting(0, "counts", in -> filtered(in, filters).groupByKey().count());
     }
 
     private Topology table(String store) {

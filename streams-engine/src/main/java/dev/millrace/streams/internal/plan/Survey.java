@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.streams.internal.state.StoreSpec;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,7 +28,10 @@ final class Survey {
         this.plan = plan;
         this.lineage = new Lineage(plan.subtopologies(), plan.repartitionTopics()::containsKey);
         for (Subtopology part : plan.subtopologies()) {
-            for (StoreSpec store : part.stores()) {
+            // A processor may give its stores as a set whose order differs from run to run.
+            for (StoreSpec store : part.stores().stream()
+                    .sorted(Comparator.comparing(StoreSpec::name))
+                    .toList()) {
                 part.nodes().stream()
                         .filter(node -> node instanceof Node.Processor user
                                 && user.stores().contains(store.name()))

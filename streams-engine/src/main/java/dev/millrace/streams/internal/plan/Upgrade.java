@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +22,9 @@ public final class Upgrade {
 
     /** Each new asset's predecessor. */
     private final Map<Asset, Asset> predecessors = new HashMap<>();
+
+    /** What earlier versions had and the last one has not, by id. Its topics may still be there. */
+    private final Map<String, Asset> retired = new LinkedHashMap<>();
 
     /**
      * What becomes of an old asset's contents, if it has any.
@@ -38,21 +42,30 @@ public final class Upgrade {
         this.plan = plan;
         this.assets = Inventory.of(plan).assets();
         Pairing pairing = new Pairing(last.assets(), assets, this::isGenerated);
-        last.assets().forEach(old -> judge(old, pairing));
+        Set<String> seen = last.assets().stream().map(Asset::id).collect(Collectors.toCollection(HashSet::new));
+        // One that the last version has under another name was given up, and cannot come back as something added.
+        List<Asset> missing = new ArrayList<>();
+        for (Inventory version : earlier) {
+            Pairing since = new Pairing(version.assets(), last.assets(), asset -> Asset.looksGenerated(asset.name()));
+            for (Asset old : version.assets()) {
+                if (seen.add(old.id())) {
+                    retired.put(old.id(), old);
+                    if (since.successorOf(old) == null) {
+                        missing.add(old);
+                    }
+                }
+            }
+        }
+        last.assets().forEach(old -> judge(old, pairing.successorOf(old), pairing.added()));
 
         // An instance of an old version may have been the last to start, and a generated name can come round again.
-        Set<String> seen = last.assets().stream().map(Asset::id).collect(Collectors.toCollection(HashSet::new));
-        List<Asset> retired = earlier.stream()
-                .flatMap(version -> version.assets().stream())
-                .filter(old -> seen.add(old.id()))
-                .toList();
-        Pairing returns = new Pairing(retired, pairing.added(), this::isGenerated);
-        for (Asset old : retired) {
+        Pairing returns = new Pairing(missing, pairing.added(), this::isGenerated);
+        for (Asset old : retired.values()) {
             Asset now = returns.successorOf(old);
             boolean nameIsBack =
                     pairing.added().stream().anyMatch(added -> added.id().equals(old.id()));
             if (nameIsBack || (now != null && isGenerated(now))) {
-                judge(old, returns);
+                judge(old, now, missing.contains(old) ? returns.added() : List.of());
             }
         }
     }
@@ -88,12 +101,11 @@ public final class Upgrade {
         return old.equals(predecessors.get(now)) && !now.name().equals(old.name());
     }
 
-    private void judge(Asset old, Pairing pairing) {
-        Asset now = pairing.successorOf(old);
+    private void judge(Asset old, @Nullable Asset now, List<Asset> candidates) {
         if (now != null) {
             predecessors.put(now, old);
         }
-        String fate = now == null ? fateOfDropped(old, pairing.added()) : fateOf(old, now);
+        String fate = now == null ? fateOfDropped(old, candidates) : fateOf(old, now);
         Asset heir = assets.stream()
                 .filter(other -> other.id().equals(old.id()) && !other.equals(now) && other.medium() == old.medium())
                 .findFirst()
@@ -121,8 +133,13 @@ public final class Upgrade {
     }
 
     private @Nullable String fateOf(Asset old, Asset now) {
-        if (old.medium() == Asset.Medium.MEMORY || now.medium() == Asset.Medium.INPUT) {
+        if (old.medium() == Asset.Medium.MEMORY) {
             return null;
+        } else if (now.medium() == Asset.Medium.INPUT) {
+            return old.medium() == Asset.Medium.INPUT || old.isKindOf(now)
+                    ? null
+                    : "was written by another kind of operator (%s). The %s is restored from its source topic instead."
+                            .formatted(old.kind(), describe(now));
         } else if (old.medium() != now.medium()) {
             return "of the %s would start empty, since %s"
                     .formatted(
@@ -138,7 +155,11 @@ public final class Upgrade {
                     .formatted(
                             describe(now),
                             now.name(),
-                            old.isTopic() ? "its unread records would be left behind" : "it would start empty");
+                            old.isTopic()
+                                    ? "its unread records would be left behind"
+                                    : retired.containsKey(now.id())
+                                            ? "it would go on from what an earlier version left under that name, if anything"
+                                            : "it would start empty");
         } else if (!old.isKindOf(now)) {
             return "was written by another kind of operator (%s). The %s would read its contents unless it gets a name of its own."
                     .formatted(old.kind(), describe(now));
@@ -152,13 +173,25 @@ public final class Upgrade {
     private @Nullable String editFor(Asset now) {
         Asset old = predecessors.get(now);
         Role role = roleOf(now);
-        if (old == null || (old.name().equals(now.name()) && !isGenerated(now)) || followsItsStore(old, role)) {
+        if (old == null) {
+            return role != null && mayMeetAnOldName(now, role)
+                    ? "- At %s, give the new %s a name of its own.\n".formatted(role.origin(), now.kind())
+                    : null;
+        }
+        if ((old.name().equals(now.name()) && !isGenerated(now)) || followsItsStore(old, role)) {
             return null;
         }
         return "- %s%s.\n"
                 .formatted(
                         role == null ? "For the " + now.id() + ", " : "At " + role.origin() + ", ",
                         instruction(now, old));
+    }
+
+    /** Whether the numbering could give an added asset a name that another is to get back. */
+    private boolean mayMeetAnOldName(Asset added, Role role) {
+        return role.generated()
+                && role.namesake() == null
+                && predecessors.values().stream().anyMatch(old -> old.stem().equals(added.stem()));
     }
 
     /** Whether the topic gets its name back along with the store that it is named after. */

@@ -66,8 +66,8 @@ public record StoreSpec(
     public StoreSpec restoredFrom(String inputTopic) {
         if (definition.timeToLiveMs() > 0) {
             throw new TopologyException(
-                    ("The store \"%s\" has a time to live, but %s makes the topic \"%s\" its changelog, from which a"
-                                    + " restore would bring expired rows back. Read the topic with stream(...).toTable(...),"
+                    ("The store \"%s\" has a time to live, but %s or addReadOnlyStateStore makes the topic \"%s\" its"
+                                    + " changelog, from which a restore would bring expired rows back. Read the topic with stream(...).toTable(...),"
                                     + " which keeps a changelog of its own. That starts empty, so if the application has"
                                     + " run before, have it read the topic again.")
                             .formatted(name(), StreamsConfig.REUSE_KTABLE_SOURCE_TOPICS, inputTopic));
