@@ -233,6 +233,30 @@ class SavedDescriptionTest {
     }
 
     @Test
+    void anInnerJoinThatBecomesALeftOneKeepsItsRightSideThroughASupplier() {
+        JoinWindows windows = JoinWindows.ofTimeDifferenceWithNoGrace(SECOND);
+        String right = "KSTREAM-JOINOTHER-0000000005-store";
+        Function<StreamJoined<String, String, String>, Topology> left = joined -> filtered(
+                0,
+                (builder, in, edits) ->
+                        in.leftJoin(builder.<String, String>stream("other"), String::concat, windows, joined),
+                List.of());
+        save(filtered(
+                0,
+                (builder, in, edits) -> in.join(builder.<String, String>stream("other"), String::concat, windows),
+                List.of()));
+
+        assertThat(refusalOf(left.apply(StreamJoined.with(null, null, null))))
+                .contains(
+                        "StreamJoined.as(\"KSTREAM-JOINTHIS-0000000004-store\")",
+                        "withOtherStoreSupplier a window store named \"" + right);
+
+        Duration size = Duration.ofMillis(windows.size());
+        check(left.apply(StreamJoined.<String, String, String>as("KSTREAM-JOINTHIS-0000000004-store")
+                .withOtherStoreSupplier(Stores.persistentWindowStore(right, size, size, true))));
+    }
+
+    @Test
     void anotherKindOfOperatorDoesNotGetTheName() {
         save(of(in -> in.groupByKey().count()));
         assertThat(refusalOf(of(in -> in.groupByKey().aggregate(() -> "", (key, value, all) -> value))))

@@ -72,14 +72,25 @@ final class Roles {
      * @param prefix that of its generated name
      * @param suffix what follows a name that the user gives
      * @param left the prefix of the left side's generated name, whose number is so much lower
+     * @param supplier the call that gives this store a supplier, which can have any name; null if there is none
      */
-    void joinStore(String store, String kind, String prefix, String suffix, String left, int offset) {
+    void joinStore(
+            String store,
+            String kind,
+            String prefix,
+            String suffix,
+            String left,
+            int offset,
+            @Nullable String supplier) {
         store(store, kind, old -> {
             long number = numberIn(old, prefix, "-store");
             String name = number >= 0 ? numbered(left, number - offset) + "-store" : without(old, suffix);
-            return number < 0 && name.equals(old)
+            if (number >= 0 || !name.equals(old)) {
+                return "name the join's stores with StreamJoined.as(\"%s\")".formatted(name);
+            }
+            return supplier == null
                     ? null
-                    : "name the join's stores with StreamJoined.as(\"%s\")".formatted(name);
+                    : "give StreamJoined.%s a window store named \"%s\"".formatted(supplier, old);
         });
     }
 

@@ -109,7 +109,8 @@ final class StreamJoins<K, L, R> extends StreamJoined<K, L, R> {
                         prefix,
                         suffix + "-store",
                         leftPrefix(),
-                        offset);
+                        offset,
+                        offset == 0 ? "withThisStoreSupplier" : "withOtherStoreSupplier");
         return new Side(generated, name == null ? generated : name + suffix, store);
     }
 
@@ -148,7 +149,7 @@ final class StreamJoins<K, L, R> extends StreamJoined<K, L, R> {
                 : thisStoreSupplier == null && oldNumber() >= 0
                         ? Roles.numbered(SHARED, oldNumber()) + "-store"
                         : base + suffix;
-        graph.roles().joinStore(store, "join's unmatched records", SHARED, suffix, leftPrefix(), 0);
+        graph.roles().joinStore(store, "join's unmatched records", SHARED, suffix, leftPrefix(), 0, null);
         DslStoreSuppliers type = thisStoreSupplier == null
                 ? dslStoreSuppliers
                 : thisStoreSupplier.get().persistent()
