@@ -185,19 +185,72 @@ class ConcurrentCallsOnBrokerTest extends OnBroker {
         eventually(() -> assertThat(threads).noneMatch(Thread::isAlive));
     }
 
+    @Test
+    void belowACachedTableCallsOfOverASecondStillOverlap() {
+        AtomicInteger begun = new AtomicInteger();
+        AtomicInteger ended = new AtomicInteger();
+        List<Integer> atOnce = new CopyOnWriteArrayList<>();
+        builder.<String, String>table(cluster.in, Materialized.as("rows"))
+                .toStream()
+                .mapValuesConcurrently(
+                        (key, value) -> {
+                            atOnce.add(begun.incrementAndGet() - ended.get());
+                            Utils.sleep(1_050);
+                            return ended.incrementAndGet();
+                        },
+                        10);
+        send(1, 1);
+        cluster.start(builder.build());
+        eventually(() -> assertThat(atOnce).hasSize(1));
+        send(2, 2);
+
+        eventually(() -> assertThat(atOnce).hasSize(3));
+        assertThat(atOnce).contains(2);
+    }
+
+    @Test
+    void commitsThatWaitForCallsDoNotStarveTheOtherTasks() {
+        AtomicInteger quick = new AtomicInteger();
+        List<Integer> quickAtCalls = new CopyOnWriteArrayList<>();
+        builder.stream(cluster.out).foreach((key, value) -> quick.incrementAndGet());
+        builder.<String, String>table(
+                        cluster.in,
+                        Materialized.<String, String, KeyValueStore<Bytes, byte[]>>as("rows")
+                                .withCachingDisabled())
+                .toStream()
+                .mapValuesConcurrently(
+                        (key, value) -> {
+                            quickAtCalls.add(quick.get());
+                            Utils.sleep(quick.get() < 5_000 ? 1_300 : 0);
+                            return value;
+                        },
+                        1);
+        send(6, 1);
+        cluster.start(builder.build());
+        eventually(() -> assertThat(quickAtCalls).isNotEmpty());
+        send(cluster.out, 5_000, 1);
+
+        eventually(() -> assertThat(quickAtCalls).hasSize(6));
+        assertThat(quickAtCalls).endsWith(5_000);
+    }
+
     private static void awaitFailure(KafkaStreams streams, Class<?> type) {
         eventually(() -> assertThat(streams.status().tasks()).asString().contains(type.getName()));
     }
 
+    private void send(int records, int keys) {
+        send(cluster.in, records, keys);
+    }
+
     /** Each record's value is its number. */
     @SuppressWarnings("FutureReturnValueIgnored") // The tests count what arrives.
-    private void send(int records, int keys) {
+    private static void send(String topic, int records, int keys) {
         try (KafkaProducer<String, String> producer = new KafkaProducer<>(
                 Map.of("bootstrap.servers", Cluster.BROKER.bootstrapServers()),
                 new StringSerializer(),
                 new StringSerializer())) {
             IntStream.range(0, records)
-                    .mapToObj(i -> new ProducerRecord<>(cluster.in, 0, "k" + i % keys, "" + i))
+                    .mapToObj(i -> new ProducerRecord<>(topic, 0, "k" + i % keys, "" + i))
                     .forEach(producer::send);
         }
     }

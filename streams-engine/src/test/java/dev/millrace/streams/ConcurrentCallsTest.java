@@ -7,16 +7,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.streams.errors.LogAndContinueProcessingExceptionHandler;
 import dev.millrace.streams.kstream.EmitStrategy;
+import dev.millrace.streams.kstream.Grouped;
 import dev.millrace.streams.kstream.KStream;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Suppressed;
 import dev.millrace.streams.kstream.TimeWindows;
+import dev.millrace.streams.processor.api.ContextualProcessor;
+import dev.millrace.streams.processor.api.Record;
 import dev.millrace.streams.state.KeyValueStore;
+import dev.millrace.streams.state.Stores;
 import dev.millrace.streams.test.TestRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
@@ -25,9 +30,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code mapValuesConcurrently} in the test driver. */
 class ConcurrentCallsTest extends OnDriver {
@@ -256,6 +265,88 @@ class ConcurrentCallsTest extends OnDriver {
     }
 
     @Test
+    void aLiveValueAboveItDoesNotChangeUnderTheCall() {
+        Serde<StringBuilder> texts = Serdes.serdeFrom(
+                (topic, text) -> text.toString().getBytes(UTF_8),
+                (topic, bytes) -> new StringBuilder(new String(bytes, UTF_8)));
+        input.flatMapValues(value -> List.of(value.split(",")))
+                .groupByKey(Grouped.with(Serdes.String(), Serdes.String()))
+                .aggregate(
+                        StringBuilder::new,
+                        (key, value, all) -> all.append(value),
+                        Materialized.<String, StringBuilder, KeyValueStore<Bytes, byte[]>>with(Serdes.String(), texts)
+                                .withCachingDisabled()
+                                .withLiveValues())
+                .toStream()
+                .mapValuesConcurrently(
+                        (key, all) -> {
+                            Utils.sleep(20);
+                            return all.toString();
+                        },
+                        4)
+                .to("out");
+        start();
+        pipe("in", "k", "a,b,c", 0);
+
+        assertThat(read("out")).containsExactly("k=a", "k=ab", "k=abc");
+    }
+
+    /** After a crash the store would remember records whose results were lost. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1_000})
+    void aSpillLogsNoRecordAboveItWhoseResultIsStillToCome(int bytesBelow) {
+        settings.putAll(Map.of("processing.guarantee", "at_least_once", "state.heap.max.bytes", 100_000));
+        List<Long> logged = new ArrayList<>();
+        KStream<String, String> keys = input.flatMap((key, value) -> IntStream.range(0, 3_000)
+                .mapToObj(i -> KeyValue.pair("k" + i, value))
+                .toList());
+        KStream<String, String> results = remember(keys, "above", 100)
+                .mapValuesConcurrently((key, value) -> value, 4)
+                .peek((key, value) ->
+                        logged.add(output("test-driver-above-changelog").getQueueSize()));
+        remember(results, "below", bytesBelow);
+        start();
+        pipe("in", "k", "v", 0);
+
+        assertThat(logged).hasSize(3_000);
+        assertThat(logged.get(2_999)).isPositive();
+        assertThat(IntStream.range(0, 3_000)
+                        .filter(passed -> logged.get(passed) > passed)
+                        .count())
+                .isZero();
+    }
+
+    @Test
+    void whatAProcessorForwardsAsItClosesReachesTheNextBeforeThatCloses() {
+        List<String> seen = new ArrayList<>();
+        input.process(() -> new ContextualProcessor<String, String, String, String>() {
+                    @Override
+                    public void process(Record<String, String> record) {}
+
+                    @Override
+                    public void close() {
+                        context().forward(new Record<>("k", "last", 0));
+                    }
+                })
+                .mapValuesConcurrently((key, value) -> value, 4)
+                .process(() -> new ContextualProcessor<String, String, Void, Void>() {
+                    @Override
+                    public void process(Record<String, String> record) {
+                        seen.add(record.value());
+                    }
+
+                    @Override
+                    public void close() {
+                        seen.add("closed");
+                    }
+                });
+        start();
+        driver.close();
+
+        assertThat(seen).containsExactly("last", "closed");
+    }
+
+    @Test
     void noThreadOutlivesTheDriver() {
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         input.mapValuesConcurrently((key, value) -> threads.add(Thread.currentThread()), 4);
@@ -275,5 +366,22 @@ class ConcurrentCallsTest extends OnDriver {
     void itNeedsRoomForOneCall() {
         assertThatThrownBy(() -> input.mapValuesConcurrently((key, value) -> value, 0))
                 .hasMessageContaining("maxInFlight is 0");
+    }
+
+    /** Passes each record on, and then stores so many bytes under its key. */
+    private KStream<String, String> remember(KStream<String, String> stream, String store, int bytes) {
+        builder.addStateStore(
+                Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.String()));
+        return stream.process(
+                () -> new ContextualProcessor<String, String, String, String>() {
+                    @Override
+                    public void process(Record<String, String> record) {
+                        context().forward(record);
+                        context()
+                                .<KeyValueStore<String, String>>getStateStore(store)
+                                .put(record.key(), "x".repeat(bytes));
+                    }
+                },
+                store);
     }
 }

@@ -176,6 +176,17 @@ class ConcurrentPlacesTest {
         }
     }
 
+    /** Its calls are made within the commit, which only the worker's ration keeps short. */
+    @Test
+    void aCachedTableAboveTakesNoMoreRecordsThanTheTaskIsAllowed() {
+        UnaryOperator<KStream<String, String>> call = stream -> stream.mapValuesConcurrently((key, value) -> value, 8);
+        try (Run run = new Run(Place.BELOW_A_CACHED_TABLE, 0, new Calls(new Random(0)), call)) {
+            run.task.process(3);
+
+            assertThat(run.commit().processed).isEqualTo(3);
+        }
+    }
+
     private static KStream<String, String> expiring(KStream<String, String> stream) {
         return stream.groupByKey()
                 .reduce(

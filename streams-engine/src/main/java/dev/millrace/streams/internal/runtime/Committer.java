@@ -38,9 +38,14 @@ final class Committer {
         List<Task> tasks = running.stream().filter(Task::hasRun).toList();
         long start = time.nanoseconds();
         try {
+            // The wait for calls under way does not grow with the ration, and so must not lower it.
+            tasks.forEach(task -> ration.take(task.level()));
+            start = time.nanoseconds();
             tasks.forEach(Task::emit);
         } finally {
-            ration.emitted(time.nanoseconds() - start);
+            ration.emitted(
+                    time.nanoseconds() - start,
+                    tasks.stream().mapToLong(Task::callNanos).max().orElse(0));
         }
         if (!publisher.hasSent() && tasks.stream().noneMatch(Task::hasChanged)) {
             tasks.forEach(Task::nothingToCommit);

@@ -26,10 +26,14 @@ final class Ration {
         taken += records;
     }
 
-    /** What was taken needed this long to emit, or to fail at it. */
-    void emitted(long nanos) {
+    /**
+     * What was taken needed this long to emit, or to fail at it.
+     *
+     * @param callNanos how long one round of concurrent calls took, which fewer records would not shorten
+     */
+    void emitted(long nanos, long callNanos) {
         if (taken > 0) {
-            long fitting = (long) (taken * Math.min(MAX_GROWTH, (double) TARGET_NANOS / nanos));
+            long fitting = (long) (taken * Math.min(MAX_GROWTH, (TARGET_NANOS + 2.0 * callNanos) / nanos));
             limit = Math.max(nanos < TELLING_NANOS ? limit : 1, fitting);
         }
         taken = 0;

@@ -81,7 +81,11 @@ final class Contents {
         this.timeline = Timeline.of(storage, guest == null, tier);
         this.supplied = guest == null ? null : new Supplied(guest::store, spec.definition(), coding, timeline);
         Entries bytes = supplied != null ? supplied : new TierEntries(tier, timeline, storage.persistent(), false);
-        this.live = spec.definition().hasLiveValues() && guest == null && storage.canDeferWrites()
+        // Above a concurrent call, the next record would change the object that the call still has.
+        this.live = spec.definition().hasLiveValues()
+                        && guest == null
+                        && storage.canDeferWrites()
+                        && host.stagesBelow(spec.name()) == 0
                 ? new LiveValues(this, bytes, usage)
                 : null;
         this.entries = live != null ? live : bytes;

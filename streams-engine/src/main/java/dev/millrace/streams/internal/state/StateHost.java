@@ -37,12 +37,20 @@ public interface StateHost {
     /** Follows a store's turn to emit, so that all that comes of it is done before the next store's. */
     default void emitted() {}
 
+    /** How many stages of concurrent calls follow the store's. If any do, it is written before earlier results are. */
+    default int stagesBelow(String store) {
+        return 0;
+    }
+
+    /** Sends the results of all that the step in hand has passed on to concurrent calls. */
+    default void finishCalls() {}
+
     /** A number that is committed with the task's input offsets, and is as it was last committed when the task starts. */
     Mark mark(String name);
 
     /** Returns once everything sent so far is acknowledged. */
     void awaitSends();
 
-    /** Sends a changelog record. The arrays and headers are copied before it returns. */
+    /** Sends a changelog record. Nobody may change the key or the value afterwards. */
     void log(TopicPartition changelog, byte[] key, byte @Nullable [] value, long timestamp, Headers headers);
 }

@@ -330,9 +330,12 @@ public final class TaskState {
      */
     void spill(Contents written) {
         written.emitInBetween();
+        host.finishCalls();
         host.awaitSends();
+        // A store of an earlier stage has seen records whose results are still to come.
+        int below = host.stagesBelow(written.spec.name());
         List<Ledger> free = ledgers.stream()
-                .filter(ledger -> !ledger.contents.owesUpdates())
+                .filter(ledger -> !ledger.contents.owesUpdates() && host.stagesBelow(ledger.storeName()) <= below)
                 .toList();
         markedUnclean = true;
         changedSinceCheckpoint = true;

@@ -31,6 +31,9 @@ final class Caller {
     /** Calls that were given up while they ran or waited, and still hold their keys. The task's thread owns it. */
     private final Queue<Call> lingering = new ArrayDeque<>();
 
+    /** The longest time that a call took whose outcome has been taken. The task's thread owns it, and resets it. */
+    long slowestNanos;
+
     private final Queue<Call> ready = new ArrayDeque<>();
     private int workers;
 
@@ -180,6 +183,7 @@ final class Caller {
         /** Gives the result of a call that is done, or throws its failure. */
         Object outcome() {
             makeRoom();
+            slowestNanos = Math.max(slowestNanos, tookNanos);
             if (failure instanceof RuntimeException unchecked) {
                 throw unchecked;
             } else if (failure instanceof Error error) {

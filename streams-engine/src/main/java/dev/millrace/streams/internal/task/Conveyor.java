@@ -157,6 +157,10 @@ final class Conveyor {
         return most;
     }
 
+    Stream<Caller> callers() {
+        return lanes.stream().flatMap(lane -> lane.callers.stream());
+    }
+
     int size() {
         int size = 0;
         for (Lane lane : lanes) {
@@ -198,6 +202,11 @@ final class Conveyor {
     Passage ready() {
         Passage first = lanes.get(last).waiting.peek();
         return first != null && first.isReadyFor(last) ? first : null;
+    }
+
+    boolean firstMadeNoCall() {
+        Passage first = lanes.get(last).waiting.peek();
+        return first != null && first.calls.isEmpty();
     }
 
     void removeFirst() {
@@ -253,6 +262,14 @@ final class Conveyor {
         }
     }
 
+    /** Finishes all that the stage in hand has passed on so far, if that keeps the order. */
+    void catchUp() {
+        Passage passage = inHand;
+        if (passage != null && !finishing && (passage.input != null || stageInHand > 0 || size() == 0)) {
+            overflow(passage);
+        }
+    }
+
     /** Drops all passages, the newest first, and cancels their calls. */
     void clear() {
         if (inHand != null) {
@@ -294,8 +311,8 @@ final class Conveyor {
         if (call != null) {
             passage.calls.add(call);
         }
-        if (passage.legs().size() >= most && !finishing && (passage.input != null || stageInHand > 0 || size() == 0)) {
-            overflow(passage);
+        if (passage.legs().size() >= most) {
+            catchUp();
         }
     }
 

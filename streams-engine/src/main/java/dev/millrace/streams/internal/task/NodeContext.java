@@ -60,6 +60,7 @@ final class NodeContext implements OperatorContext<Object, Object> {
 
     void close() {
         guarded(() -> closeActions.forEach(Runnable::run));
+        task.emitted();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.millrace.streams.internal.task;
 
-import dev.millrace.streams.internal.plan.Subtopology;
 import dev.millrace.streams.internal.state.Expiries;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -45,7 +44,7 @@ final class Pipeline implements Conveyor.Owner {
     private boolean repeating;
     private int finished;
 
-    private Pipeline(Stages stages, Task owner, TaskContext task) {
+    Pipeline(Stages stages, Task owner, TaskContext task) {
         this.owner = owner;
         this.task = task;
         this.stateless = stages.areStatelessAhead();
@@ -56,13 +55,6 @@ final class Pipeline implements Conveyor.Owner {
                 : IntStream.rangeClosed(0, stages.last())
                         .mapToObj(stage -> all.of(stages.storesIn(stage)))
                         .toList();
-    }
-
-    /** Null if the sub-topology has no concurrent mapper. */
-    static @Nullable Pipeline of(Subtopology subtopology, Task owner, TaskContext task) {
-        return subtopology.nodes().stream().anyMatch(node -> Stages.mapperOf(node) != null)
-                ? new Pipeline(new Stages(subtopology), owner, task)
-                : null;
     }
 
     /** Finishes about so many records, lets others enter, and says how many have finished or expired. */
@@ -86,11 +78,14 @@ final class Pipeline implements Conveyor.Owner {
         return !stateless && conveyor.size() > 0;
     }
 
-    /** Brings the task to a point where its state holds whole records only. */
-    void level() {
+    /** Brings the task to a point where its state holds whole records only, and says how many that took. */
+    int level() {
+        finished = 0;
         if (isMidway()) {
             dropAllOnFailure(() -> conveyor.drain(1));
         }
+        conveyor.callers().forEach(caller -> caller.slowestNanos = 0);
+        return finished;
     }
 
     /** Runs a punctuator, an emit or other work that has no record. */
@@ -190,9 +185,12 @@ final class Pipeline implements Conveyor.Owner {
         return true;
     }
 
-    /** A punctuator must find the state ahead as its record left it. */
+    /**
+     * A punctuator must find the state ahead as its record left it. And with no call to wait for, records that enter would
+     * only fill a cached table beyond what the next commit can emit.
+     */
     private boolean mustLevel() {
-        return !depth.hasRoom() || timeAhead >= task.onStreamTime.nextDue();
+        return !depth.hasRoom() || timeAhead >= task.onStreamTime.nextDue() || conveyor.firstMadeNoCall();
     }
 
     /**

@@ -36,7 +36,7 @@ final class Stages {
 
     private final int last;
 
-    Stages(Subtopology subtopology) {
+    private Stages(Subtopology subtopology) {
         List<Node> all = subtopology.nodes();
         for (Node node : all) {
             nodes.put(node.name(), node);
@@ -64,6 +64,11 @@ final class Stages {
             }
         }
         this.last = 1 + ahead.values().stream().mapToInt(stage -> stage).max().orElse(0);
+    }
+
+    /** Null if the sub-topology has no concurrent mapper. */
+    static @Nullable Stages of(Subtopology subtopology) {
+        return subtopology.nodes().stream().anyMatch(node -> mapperOf(node) != null) ? new Stages(subtopology) : null;
     }
 
     @SuppressWarnings("unchecked") // The declarations have checked that each node fits its parents.
@@ -98,6 +103,15 @@ final class Stages {
                 .filter(node -> of(node) == stage)
                 .flatMap(node -> storesOf(node).stream())
                 .collect(Collectors.toSet());
+    }
+
+    /** How many stages follow that of the store. */
+    int below(String store) {
+        return nodes.values().stream()
+                .filter(node -> storesOf(node).contains(store))
+                .mapToInt(node -> last - of(node))
+                .max()
+                .orElse(0);
     }
 
     /** Whether running ahead leaves no trace, so that it can be dropped and done again. */

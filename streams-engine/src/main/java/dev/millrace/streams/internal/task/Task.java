@@ -57,9 +57,10 @@ public final class Task {
         this.wiring = new Wiring(subtopology);
         this.inputs = new InputQueues(surroundings.config().getLong(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG));
         this.worker = surroundings.state();
+        context.stages = Stages.of(subtopology);
         this.state = worker.open(subtopology.stores(), context);
         this.expiries = state.expiries();
-        this.pipeline = Pipeline.of(subtopology, this, context);
+        this.pipeline = context.stages == null ? null : new Pipeline(context.stages, this, context);
         context.pipeline = pipeline;
     }
 
@@ -196,6 +197,21 @@ public final class Task {
     /** Whether the task may have sent something since the last commit, so that a commit has to include it. */
     public boolean hasRun() {
         return ranSinceCommit || context.commitRequested || hasChanged() || (pipeline != null && pipeline.isMidway());
+    }
+
+    /** Finishes the records whose calls a commit has to wait for, and says how many there were. */
+    public int level() {
+        return pipeline == null ? 0 : pipeline.level();
+    }
+
+    /** The slowest call of each concurrent mapper since the last {@link #level}, added up. */
+    public long callNanos() {
+        return pipeline == null
+                ? 0
+                : pipeline.conveyor
+                        .callers()
+                        .mapToLong(caller -> caller.slowestNanos)
+                        .sum();
     }
 
     /** Lets the cached tables emit. */
@@ -424,12 +440,6 @@ public final class Task {
     void emitIfCareful() {
         if (recovery != null && recovery.isCareful()) {
             state.emit();
-        }
-    }
-
-    private void level() {
-        if (pipeline != null) {
-            pipeline.level();
         }
     }
 

@@ -38,7 +38,10 @@ final class TaskContext implements StateHost {
     @Nullable
     Recovery recovery;
 
-    /** Null unless the task has a concurrent mapper. */
+    /** Both are null unless the task has a concurrent mapper. */
+    @Nullable
+    Stages stages;
+
     @Nullable
     Pipeline pipeline;
 
@@ -110,6 +113,18 @@ final class TaskContext implements StateHost {
     public void emitted() {
         if (pipeline != null) {
             pipeline.conveyor.settle();
+        }
+    }
+
+    @Override
+    public int stagesBelow(String store) {
+        return stages == null ? 0 : stages.below(store);
+    }
+
+    @Override
+    public void finishCalls() {
+        if (pipeline != null) {
+            pipeline.conveyor.catchUp();
         }
     }
 
