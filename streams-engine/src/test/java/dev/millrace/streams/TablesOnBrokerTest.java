@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.streams.kstream.Consumed;
 import dev.millrace.streams.kstream.GlobalKTable;
+import dev.millrace.streams.kstream.Grouped;
+import dev.millrace.streams.kstream.KStream;
+import dev.millrace.streams.kstream.KTable;
 import dev.millrace.streams.kstream.Materialized;
 import dev.millrace.streams.kstream.Produced;
 import dev.millrace.streams.processor.api.ContextualProcessor;
@@ -13,12 +16,15 @@ import dev.millrace.streams.state.QueryableStoreTypes;
 import dev.millrace.streams.state.ReadOnlyKeyValueStore;
 import dev.millrace.streams.state.TimestampedKeyValueStore;
 import dev.millrace.streams.state.ValueAndTimestamp;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serdes;
@@ -161,6 +167,40 @@ class TablesOnBrokerTest extends OnBroker {
         cluster.expect(
                 cluster.id + "-names-changelog",
                 records -> assertThat(records).extracting(ConsumerRecord::key).containsExactly("key", "copy"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void aJoinFollowsTablesThatBothChangeInOneCommit(boolean counted) {
+        String names = namesTopic(1);
+        StreamsBuilder builder = new StreamsBuilder();
+        KStream<String, String> both = builder.stream(names);
+        KTable<String, String> lefts = both.mapValues(value -> value).toTable(Materialized.as("lefts"));
+        KTable<String, String> rights = both.mapValues(value -> value).toTable(Materialized.as("rights"));
+        KTable<String, String> joined = lefts.join(rights, String::concat);
+        joined.toStream().to(cluster.out);
+        if (counted) {
+            joined.groupBy((key, pair) -> KeyValue.pair(pair, pair), Grouped.with(Serdes.String(), Serdes.String()))
+                    .count(Materialized.as("pairs"));
+        }
+
+        KafkaStreams streams = cluster.running(builder.build());
+
+        for (String value : Arrays.asList("a", "b", null)) {
+            cluster.send(new ProducerRecord<>(names, "key", value));
+            cluster.expect(
+                    cluster.out,
+                    records -> assertThat(records)
+                            .last()
+                            .extracting(ConsumerRecord::value)
+                            .isEqualTo(value == null ? null : value + value));
+            if (counted) {
+                eventually(() -> assertThat(Stream.of("aa", "ab", "ba", "bb"))
+                        .allSatisfy(pair -> assertThat(
+                                        Objects.requireNonNullElse(UpgradeTest.get(streams, "pairs", pair), 0L))
+                                .isEqualTo(pair.equals(value + value) ? 1L : 0L)));
+            }
+        }
     }
 
     private String namesTopic(int partitions) {

@@ -22,6 +22,9 @@ public record Lookup<K, V>(Set<String> stores, Function<OperatorContext<?, ?>, R
     /** Asks for the current row. */
     static final long NOW = Long.MAX_VALUE;
 
+    /** Asks for the row as the table's changes have told it so far, which lags behind while an update is cached. */
+    static final long EMITTED = NOW - 1;
+
     /** Gives a key's row, or null. Only a versioned table heeds the time. */
     @FunctionalInterface
     public interface Reader<K, V> {
@@ -35,14 +38,14 @@ public record Lookup<K, V>(Set<String> stores, Function<OperatorContext<?, ?>, R
             if (store instanceof VersionedKeyValueStore) {
                 VersionedKeyValueStore<K, V> versions = context.getStateStore(name);
                 return (key, asOf) -> {
-                    VersionedRecord<V> row = asOf == NOW ? versions.get(key) : versions.get(key, asOf);
+                    VersionedRecord<V> row = asOf >= EMITTED ? versions.get(key) : versions.get(key, asOf);
                     return row == null ? null : ValueAndTimestamp.make(row.value(), row.timestamp());
                 };
             }
             Table<K, V> table = new Table<>(store);
             return (key, asOf) -> {
                 Table<K, V>.Row row = table.row(key);
-                return ValueAndTimestamp.make(row.value(), row.timestamp());
+                return ValueAndTimestamp.make(asOf == EMITTED ? row.emittedValue() : row.value(), row.timestamp());
             };
         });
     }

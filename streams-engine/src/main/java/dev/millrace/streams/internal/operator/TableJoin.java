@@ -7,7 +7,11 @@ import dev.millrace.streams.internal.state.Table;
 import dev.millrace.streams.kstream.ValueJoiner;
 import dev.millrace.streams.state.ValueAndTimestamp;
 
-/** Joins two tables by key. A change of either side is joined with the other side's current row. */
+/** Joins two tables by key. A change of either side is joined with the other side's current row.
+ *
+ * <p>A cached side's row is ahead of its changes. If both sides change in one commit, each change would so meet the
+ * other's new row, and neither the old pair. Where that pair matters, the other side is read as it was last emitted.
+ */
 public record TableJoin<K, L, R, V>(
         JoinKind kind,
         Lookup<K, L> left,
@@ -40,8 +44,9 @@ public record TableJoin<K, L, R, V>(
             Lookup.Reader<K, L> lefts = left.open(context);
             Lookup.Reader<K, R> rights = right.open(context);
             return (key, asOf) -> {
-                ValueAndTimestamp<L> one = lefts.get(key, Lookup.NOW);
-                ValueAndTimestamp<R> other = rights.get(key, Lookup.NOW);
+                long when = asOf == Lookup.EMITTED ? asOf : Lookup.NOW;
+                ValueAndTimestamp<L> one = lefts.get(key, when);
+                ValueAndTimestamp<R> other = rights.get(key, when);
                 return ValueAndTimestamp.make(
                         join(Lookup.valueOf(one), Lookup.valueOf(other)),
                         Math.max(Lookup.timestampOf(one), Lookup.timestampOf(other)));
@@ -60,11 +65,17 @@ public record TableJoin<K, L, R, V>(
             Lookup.Reader<K, O> table = others.open(context);
             Step<K, Change<V>> next = context.downstream();
             boolean withOld = options.sendsOldValues && options.store == null;
+            if (!kind.keeps(isLeft)) {
+                others.stores().forEach(name -> Table.keepEmittedValues(context.getStateStore(name)));
+            }
             return (key, change, timestamp, headers) -> {
                 if (change.outOfOrder()) {
                     return;
                 }
-                ValueAndTimestamp<O> row = table.get(key, Lookup.NOW);
+                ValueAndTimestamp<O> row = table.get(key, withOld ? Lookup.EMITTED : Lookup.NOW);
+                if (row == null && change.newValue() == null && !kind.keeps(isLeft)) {
+                    row = table.get(key, Lookup.EMITTED);
+                }
                 if (row == null && (!kind.keeps(isLeft) || (change.newValue() == null && change.oldValue() == null))) {
                     return;
                 }

@@ -53,6 +53,7 @@ final class Contents {
     private final @Nullable Recency recency;
     private @Nullable Step<Object, Change<Object>> listener;
     private boolean emitting;
+    private boolean sendsOldValues;
 
     /** Only writes are counted exactly, since a query's thread may overwrite the other two. */
     long writes;
@@ -323,6 +324,7 @@ final class Contents {
 
     void emitLater(Step<Object, Change<Object>> downstream, boolean withOldValues) {
         listener = downstream;
+        sendsOldValues = withOldValues;
         tier.emitLater(withOldValues);
     }
 
@@ -346,7 +348,8 @@ final class Contents {
                 host.inFlight().raw = update.raw();
                 listener.accept(
                         key(now.value() != null ? now : new Stored(now.key(), update.oldValue(), 0)),
-                        new Change<>(coding.value(now.value()), coding.value(update.oldValue())),
+                        new Change<>(
+                                coding.value(now.value()), sendsOldValues ? coding.value(update.oldValue()) : null),
                         timeline != null && timeline.hasEnds() ? timeline.endOf(now.key()) : now.timestamp(),
                         update.headers());
             }

@@ -48,6 +48,13 @@ public final class Table<K, V> {
         }
     }
 
+    /** From now on {@link Row#emittedValue} works, if the store is one of ours. */
+    public static void keepEmittedValues(StateStore store) {
+        if (store instanceof KeyValueView<?, ?> && Views.contentsOf(store).spec.cached()) {
+            Views.contentsOf(store).tier.keepOldValues();
+        }
+    }
+
     /** An empty agenda, which is within the heap budget as far as the store is. */
     public Agenda agenda() {
         return contents.tier.agenda();
@@ -104,6 +111,17 @@ public final class Table<K, V> {
                 assume((V) decoder.value(valueBytes()));
             }
             return (V) value;
+        }
+
+        /** As {@link #value}, but the one that the steps below know: a cached table's update counts once it is emitted. */
+        @SuppressWarnings("unchecked")
+        public @Nullable V emittedValue() {
+            contents.flushLiveValues();
+            if (!contents.tier.readEmitted(this)) {
+                return value();
+            }
+            readTimestamp = storedAt();
+            return (V) coding.value(valueBytes());
         }
 
         /** The timestamp of what {@link #value} gave, or -1. */

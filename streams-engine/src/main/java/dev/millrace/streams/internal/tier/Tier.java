@@ -79,6 +79,11 @@ public final class Tier {
         keepsHeaders = true;
     }
 
+    /** From now on {@link #readEmitted} works. */
+    public void keepOldValues() {
+        keepsOldValues = true;
+    }
+
     /** From now on the journal keeps the headers of each write. */
     public void keepHeaders() {
         keepsHeaders = true;
@@ -223,12 +228,16 @@ public final class Tier {
 
     /** Whether the key's last write waits to be emitted. */
     public boolean owesUpdate(Cell cell) {
-        if (!hasUpdatesToEmit()) {
-            return false;
+        return unemittedPosition(cell) >= 0 && locate(cell).arena.valueLength(cell.entry) >= 0;
+    }
+
+    /** Says whether a write of the key waits to be emitted, and if so puts the value that it replaces into the cell. */
+    public boolean readEmitted(Cell cell) {
+        int position = unemittedPosition(cell);
+        if (position >= 0) {
+            cell.found(journal.oldValue(position), locate(cell).arena.timestamp(cell.entry));
         }
-        Segment segment = locate(cell);
-        int position = cell.entry == Arena.NONE ? -1 : Journal.positionOf(segment.arena.state(cell.entry));
-        return position >= 0 && !journal.isEmitted(position) && segment.arena.valueLength(cell.entry) >= 0;
+        return position >= 0;
     }
 
     /** Gives each key that has a value in memory with its timestamp, and says whether those are all of the segment. */
@@ -465,6 +474,16 @@ public final class Tier {
     }
 
     /** Brings the cell's note of where its key is up to date. */
+    /** Where the journal has a write of the key that waits to be emitted, or -1. */
+    private int unemittedPosition(Cell cell) {
+        if (!hasUpdatesToEmit()) {
+            return -1;
+        }
+        Segment segment = locate(cell);
+        int position = cell.entry == Arena.NONE ? -1 : Journal.positionOf(segment.arena.state(cell.entry));
+        return position < 0 || journal.isEmitted(position) ? -1 : position;
+    }
+
     private Segment locate(Cell cell) {
         Segment segment = cell.segment;
         if (segment == null || cell.seenAt != changes) {
