@@ -29,7 +29,7 @@ final class WorkerClients {
 
     private static final int DEFAULT_REQUEST_BYTES = 1 << 20;
     private static final int MAX_FETCH_BYTES = 4 << 20;
-    private static final int FETCH_SHARE_OF_HEAP = 16;
+    private static final int FETCH_SHARE_OF_HEAP = 64;
 
     final MemberId member;
     final String consumerId;
